@@ -70,7 +70,7 @@ def mistakes(bench: Bench) -> None:
                     grader.grade(submission)
                 else:
                     with grader.session(submission) as session:
-                        run_checks(grader.folder.problem, grader.suite, session)
+                        run_checks(grader.folder.problem, grader.suite, session, grader.counted)
         return (_all_cpu() - before) * 100
 
     cpu_of(WRONG[0], True)

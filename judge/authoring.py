@@ -15,6 +15,9 @@ __all__ = [
     "Verdict", "call", "calls", "compare", "is_close",
 ]  # fmt: skip
 
+_SCALARS = {type(None), bool, int, float, complex, str, bytes}
+_CONTAINERS = {tuple, list, dict, set, frozenset}
+
 Args = tuple[Any, ...]
 Option = Literal[
     "reuse-dicts",  # later calls get the first call's dict objects, updated in place
@@ -24,10 +27,11 @@ Option = Literal[
 Fault = Literal[
     "",  # none: the call gave an answer
     "exception", "signature", "recursion", "memory", "exit", "input",  # it raised
-    "time", "idle", "threads", "died", "garbled", "total",  # it was stopped; "total" is the whole file's limit
+    "time", "idle", "threads", "died", "garbled",  # it was stopped
+    "total", "waiting",  # the whole file has used up its time, or its time for loading and sleeping
     "changed-args", "changed-answer",  # it broke the promise of an Option
     "load", "missing",  # it was never made: the file did not load, or lacks the function
-    "rebinding", "trial",  # only of a top-level statement that was skipped
+    "rebinding", "trial", "lengthy",  # only of a top-level statement that was skipped
 ]  # fmt: skip
 
 
@@ -72,12 +76,28 @@ def calls(
         raise TypeError("name the student's function as text, as in call('merge', ...)")
     if type(size) is not int or size < 0:
         raise TypeError("size must be a whole number, such as len(items)")
+    _require_plain([args for args, _ in turns])
     try:
         payload = marshal.dumps((list(parts), [args for args, _ in turns]))
     except ValueError as error:
-        raise TypeError(f"arguments must be plain data, such as numbers, text and lists ({error})") from None
+        raise TypeError(f"these arguments cannot be sent ({error})") from None
     expected = tuple(answer for _, answer in turns)
-    return Case(function, payload, expected, size, tuple(options), 1000 + 10 * count_items(expected))
+    return Case(function, payload, expected, size, tuple(options), 1000 + 10 * sum(map(count_items, expected)))
+
+
+def _require_plain(arguments: list[Args]) -> None:
+    """marshal would send an array, or one of numpy's numbers, as its raw bytes."""
+    waiting: list[Any] = [arguments]
+    seen = set()
+    for thing in waiting:
+        kind = type(thing)
+        if kind in _SCALARS or id(thing) in seen:
+            continue
+        if kind not in _CONTAINERS:
+            advice = "; convert it with .tolist()" if hasattr(thing, "tolist") else ""
+            raise TypeError(f"arguments must be plain data, but hold a {kind.__module__}.{kind.__name__}{advice}")
+        seen.add(id(thing))
+        waiting += [*thing, *thing.values()] if kind is dict else thing
 
 
 @dataclass(frozen=True)
@@ -111,6 +131,9 @@ class Check:
     mistakes: Sequence[Mistake] = ()
     # A case of any check that fails only after earlier calls is charged to this check instead.
     takes_stale_state: bool = False
+    # Earlier checks of what these cases use. If one did not pass, this check still earns its points by passing, and
+    # its failure is put down to that one. After a time or memory limit there, it is not run.
+    builds_on: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -179,6 +202,7 @@ class Problem:
     as_python: Callable[[Sequence[Args]], tuple[list[str], list[list[str]]]] | None = None
     draw: Callable[[Failure], str] | None = None  # an SVG picture of a counterexample
     audit: Callable[[str, Case], str | None] | None = None  # for `judge verify`: what is wrong with a check's case
+    also_correct: Sequence[Path] = ()  # like the solution, these must pass under a course's settings
 
     @property
     def checks(self) -> list[Check]:

@@ -45,15 +45,22 @@ def cached(key: str, build: Callable[[], T]) -> T:
     # Whatever is wrong with an entry, building it again is the cure.
     with contextlib.suppress(Exception), open(path, "rb") as file:
         if os.fstat(file.fileno()).st_uid == os.getuid():  # unpickling runs code, so never someone else's
-            stored: T = pickle.load(file)
-            return stored
+            seal, data = file.readline(), file.read()
+            if seal == _seal(path, data):  # a damaged entry can still unpickle, into wrong answers
+                stored: T = pickle.loads(data)
+                return stored
     result = build()
     with contextlib.suppress(OSError, pickle.PicklingError):
+        data = pickle.dumps(result)
         with replacing(path, "wb", permissions=0o600) as file:
-            pickle.dump(result, file)
+            file.write(_seal(path, data) + data)
         for old in sorted(folder.glob("*.pickle"), key=os.path.getmtime)[:-_ENTRIES_KEPT]:
             old.unlink()
     return result
+
+
+def _seal(path: Path, data: bytes) -> bytes:
+    return f"{digest([path.name, data])}\n".encode()
 
 
 def new_seed() -> int:

@@ -2,9 +2,10 @@
 
 import importlib.util
 import random
+import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,9 +49,25 @@ def built_in_names() -> list[str]:
 
 
 def grading_files(path: Path) -> dict[str, bytes]:
-    """The files of a problem folder that a grade can depend on: its Python files, and all under data/."""
-    paths = sorted([*path.glob("*.py"), *path.glob("data/**/*")])
-    return {file.relative_to(path).as_posix(): file.read_bytes() for file in paths if file.is_file()}
+    """The files of a problem folder that a grade can depend on: its Python files, its subpackages, and data/.
+
+    Any other folder may hold examples, results or students' work, which must not travel with the problem.
+    """
+    files = {file.name: file.read_bytes() for file in path.glob("*.py") if file.is_file()}
+    others = {folder for folder in path.iterdir() if folder.is_dir() and folder.name.isidentifier()}
+    while wanted := {folder for folder in others if _is_part(folder, files)}:
+        others -= wanted
+        for file in (file for folder in wanted for file in folder.rglob("*")):
+            if file.is_file() and "__pycache__" not in file.parts:
+                files[file.relative_to(path).as_posix()] = file.read_bytes()
+    return dict(sorted(files.items()))
+
+
+def _is_part(folder: Path, files: Mapping[str, bytes]) -> bool:
+    if folder.name == "data" or (folder / "__init__.py").is_file():
+        return True
+    imported = re.compile(rf"^\s*from +\.+(?: +import +(?:\([^)]*|.*)\b)?{folder.name}\b".encode(), re.MULTILINE)
+    return any(imported.search(code) for name, code in files.items() if name.endswith(".py"))
 
 
 def load_problem(name: str) -> ProblemFolder:
@@ -119,11 +136,12 @@ def _check_structure(problem: Problem) -> None:
                 raise ValueError(f"two checks are named {check.id!r}")
             if type(check.points) is not int or check.points < 1:
                 raise ValueError(f"the points of check {check.id!r} must be a whole number, 1 or more")
-            if not _is_list_of(str, check.needs):
-                raise ValueError(f"the needs of check {check.id!r} must be a list of ids, such as ['first']")
+            for field, ids in [("needs", check.needs), ("builds_on", check.builds_on)]:
+                if not _is_list_of(str, ids):
+                    raise ValueError(f"the {field} of check {check.id!r} must be a list of ids, such as ['first']")
             if not _is_list_of(Mistake, check.mistakes):
                 raise ValueError(f"the mistakes of check {check.id!r} must be a list of Mistake(...)")
-            for need in set(check.needs) - checks:
+            for need in {*check.needs, *check.builds_on} - checks:
                 advice = did_you_mean(need, checks)
                 raise ValueError(f"the check {check.id!r} needs {need!r}, which is not an earlier check{advice}")
             checks.add(check.id)

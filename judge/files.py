@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -30,3 +30,9 @@ def replacing(path: Path, mode: str = "w", *, permissions: int = 0o666) -> Itera
 def write_text(path: Path, text: str, *, permissions: int = 0o666) -> None:
     with replacing(path, permissions=permissions) as file:
         file.write(text)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        with replacing(folder / name, "wb") as file:
+            file.write(data)

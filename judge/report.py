@@ -1,7 +1,7 @@
 """The result of grading one submission. Every format only arranges this."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -18,6 +18,12 @@ class Verdict(StrEnum):
     MEMORY_LIMIT = "memory-limit"
     LOAD_ERROR = "load-error"
     BLOCKED = "blocked"
+
+
+class Status(StrEnum):
+    MET = "met"  # every check passed
+    FAILED = "failed"
+    WAITING = "waiting"  # no check failed, but some cannot count until another goal's failure is mended
 
 
 @dataclass(frozen=True)
@@ -37,10 +43,16 @@ class CheckResult:
 class GoalResult:
     id: str
     title: str
-    met: bool
+    met: bool = field(init=False)
+    status: Status = field(init=False)
     score: int
     max_score: int
     checks: tuple[CheckResult, ...]
+
+    def __post_init__(self) -> None:
+        status = Status.MET if all(check.verdict is Verdict.ACCEPTED for check in self.checks) else Status.WAITING
+        status = Status.FAILED if any(check.failed for check in self.checks) else status
+        vars(self).update(met=status is Status.MET, status=status)
 
 
 @dataclass(frozen=True)
@@ -94,8 +106,12 @@ class Report:
             verdict, waits_for = Verdict(fields["verdict"]), tuple(fields["waits_for"])
             return CheckResult(fields["id"], fields["title"], verdict, waits_for, fields["finding"])
 
+        def goal(fields: dict[str, Any]) -> GoalResult:
+            checks = tuple(map(check, fields["checks"]))
+            return GoalResult(fields["id"], fields["title"], fields["score"], fields["max_score"], checks)
+
         nested: dict[str, Any] = {
-            "goals": tuple(GoalResult(**g | {"checks": tuple(map(check, g["checks"]))}) for g in record["goals"]),
+            "goals": tuple(map(goal, record["goals"])),
             "findings": tuple(Finding(**finding) for finding in record["findings"]),
             "notes": tuple(record["notes"]),
         }

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 from judge.errors import JudgeError
 
 T = TypeVar("T")
+_MAX_TOML_BYTES = 1 << 20
 STRICT = {"extra": "forbid", "allow_inf_nan": False}
 
 
@@ -33,6 +34,11 @@ class Limits:
             least, most = ranges.get(name, (0, 1024) if name == "output_kb" else (0.001, 86_400))
             if not least <= amount <= most:
                 raise JudgeError(f"limits.{name} must be between {least:,} and {most:,}, not {amount}")
+
+    @property
+    def waiting_seconds(self) -> float:
+        """For all of a file's loading and sleeping together."""
+        return max(2 * self.load_seconds, 10 * self.idle_seconds)
 
     def seconds_for(self, size: int) -> float:
         return self.call_seconds + self.seconds_per_item * size
@@ -72,14 +78,20 @@ def read_toml(path: Path, record: type[T]) -> T:
     from pydantic import TypeAdapter, ValidationError
 
     try:
-        data = tomllib.loads(path.read_text(encoding="utf-8-sig", errors="replace"))
+        with open(path, "rb") as file:
+            text = file.read(_MAX_TOML_BYTES + 1)
+        if len(text) > _MAX_TOML_BYTES:
+            raise JudgeError(f"it is larger than the limit of {_MAX_TOML_BYTES >> 20} MB")
+        data = tomllib.loads(text.decode("utf-8-sig", errors="replace"))
         # Through JSON, where strict mode takes tables and arrays but refuses true or "5" for a number.
         return TypeAdapter(record).validate_json(json.dumps(data, default=str), strict=True)
     except OSError as error:
         raise JudgeError(f"{path}: {error.strerror}") from None
     except ValidationError as error:
         raise JudgeError(f"{path}: {'; '.join(map(_complaint, error.errors()))}") from None
-    except (tomllib.TOMLDecodeError, JudgeError) as error:
+    except RecursionError:
+        raise JudgeError(f"{path}: its brackets nest too deeply") from None
+    except (ValueError, JudgeError) as error:
         raise JudgeError(f"{path}: {error}") from None
 
 

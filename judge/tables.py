@@ -1,15 +1,22 @@
 """CSV files as spreadsheets save them: any usual separator, with title rows and empty rows."""
 
+import contextlib
 import csv
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, pairwise
 from pathlib import Path
 
 from judge.errors import JudgeError
 
-_MAX_BYTES = 200 << 20
 _HEADING_WITHIN = 30  # rows
+
+
+@dataclass(frozen=True)
+class Size:
+    megabytes: int
+    rows: int
 
 
 @dataclass(frozen=True)
@@ -25,28 +32,40 @@ def normal(heading: str) -> str:
     return " ".join(heading.split()).casefold()
 
 
-def read_table(path: Path, is_heading: Callable[[Sequence[str], Sequence[str]], bool]) -> Table | None:
+def read_table(path: Path, is_heading: Callable[[Sequence[str], Sequence[str]], bool], most: Size) -> Table | None:
     """`is_heading` is given a row and the one after it. The separator is the one that finds the most columns."""
     with open(path, "rb") as file:
-        data = file.read(_MAX_BYTES + 1)
-    if len(data) > _MAX_BYTES:
-        raise JudgeError(f"{path} is larger than the limit of {_MAX_BYTES >> 20} MB")
+        data = file.read((most.megabytes << 20) + 1)
+    if len(data) > most.megabytes << 20 or max(data.count(b"\n"), data.count(b"\r")) > most.rows + _HEADING_WITHIN:
+        raise JudgeError(f"{path} is larger than the limit of {most.megabytes} MB and {most.rows:,} rows")
     if b"\0" in data:
         raise JudgeError(f"{path} is a workbook, or is in UTF-16; save it as CSV UTF-8")
-    # Bytes that are not UTF-8 are carried along, so that they can be written back as they were.
-    text = data.decode("utf-8-sig", errors="surrogateescape")
     found = []
     for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
-        try:
-            numbered = [(reader.line_num, row) for row in reader if "".join(row).strip(" \t,;")]
-        except csv.Error:
-            continue
-        rows = [row for _, row in numbered]
-        for start, row in enumerate(rows[:_HEADING_WITHIN]):
-            if is_heading(row, rows[start + 1] if start + 1 < len(rows) else []):
-                body = [cells + [""] * (len(row) - len(cells)) for cells in rows[start + 1 :]]
-                lines = [line for line, _ in numbered[start + 1 :]]
-                found.append(Table(separator, row, body, lines, data.startswith(b"\xef\xbb\xbf")))
-                break
-    return max(found, key=lambda table: len(table.headings), default=None)
+        with contextlib.suppress(csv.Error):
+            top = [row for _, row in islice(_rows(data, separator), _HEADING_WITHIN + 1)]
+            pairs = list(pairwise([*top, []]))[:_HEADING_WITHIN]
+            found += [(separator, start, row) for start, (row, below) in enumerate(pairs) if is_heading(row, below)][:1]
+    if not found:
+        return None
+    separator, start, headings = max(found, key=lambda candidate: len(candidate[2]))
+    table = Table(separator, headings, [], [], data.startswith(b"\xef\xbb\xbf"))
+    padding = 0
+    try:
+        for line, cells in islice(_rows(data, separator), start + 1, None):
+            padding += max(0, len(headings) - len(cells))
+            if padding > most.megabytes << 20:
+                raise JudgeError(f"{path}, line {line}: the rows have far fewer cells than there are headings")
+            table.rows.append(cells + [""] * (len(headings) - len(cells)))
+            table.lines.append(line)
+    except csv.Error as error:
+        raise JudgeError(f"{path} cannot be read as CSV ({error})") from None
+    return table
+
+
+def _rows(data: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Those that are not empty, each with the line where it ends."""
+    # Bytes that are not UTF-8 are carried along, so that they can be written back as they were.
+    text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape", newline="")
+    reader = csv.reader(text, delimiter=separator)
+    return ((reader.line_num, row) for row in reader if "".join(row).strip(" \t,;"))

@@ -97,9 +97,13 @@ def zeros_and_integers(rng: random.Random) -> list[Formula]:
 
 
 def precision(rng: random.Random) -> list[Formula]:
-    """Exact rules sail through. A difference of two nearby values, or a short float, does not."""
+    """Exact rules sail through. A difference of two nearby values does not."""
+    return [near(rng, "x * y + 1e9")]
+
+
+def rounding(rng: random.Random) -> list[Formula]:
+    """A short float, or a threshold below which things are dropped, changes these answers."""
     return [
-        near(rng, "x * y + 1e9"),
         near(rng, "x * y + 1e17"),
         near(rng, "((x + 30000.3) + -30000) * y"),
         near(rng, "1e-45 * (1e45 * x) + 1e45 * (1e-45 * y)"),
@@ -124,6 +128,40 @@ def scales(rng: random.Random) -> list[Formula]:
         near(rng, "sigmoid(x) * y", x=60.0),
         near(rng, "1e20 * (sin(x) + y * z)", x=1e-20, y=1e-20),
         near(rng, "1e30 * (log(x) / y^2)", x=1e30, y=1e15),
+    ]
+
+
+def range_ends(rng: random.Random) -> list[Formula]:
+    """The usual rules are still fine here. A rewritten one overflows, or a guard sets in too early."""
+    return [
+        near(rng, "log(x) + log(y)", x=1e-305, y=1e305),
+        formula("exp(x)", x=709.7),
+        near(rng, "1e300 * exp(x)", x=-600.0),
+        formula("log(exp(x)) + exp(y) + exp(z)", x=-705.0, y=-800.0, z=-1e6),
+        near(rng, "sigmoid(x) + sigmoid(y) + sigmoid(z)", x=420.0, y=600.0, z=-290.0),
+        near(rng, "1e15 * sigmoid(x)", x=-33.0),
+        near(rng, "x / y", x=1e-145, y=-1e-145),
+        near(rng, "x / y", x=-1e145, y=1e145),
+        near(rng, "x * y + z * w", x=1e-300, y=1e300, z=-1e300, w=1e-300),
+        near(rng, "x^0.5 * y^-1", x=1e290, y=1e145),
+        formula("x^1001 + y^-1000", x=-1.001, y=0.999),
+        formula("exp(s - t) + exp(u + v) + sigmoid(w - x)", s=1000.5, t=1000.0, u=-900.0, v=901.0, w=800.0, x=799.5),
+        near(rng, "(w / x)^4 + (y * z)^-4", w=1e100, x=1e100, y=1e100, z=1e-100),
+        formula("exp(w) * exp(x) + exp(y) / exp(z)", w=600.0, x=-599.0, y=-300.0, z=-301.0),
+    ]
+
+
+def far_angles(rng: random.Random) -> list[Formula]:
+    return [near(rng, "sin(x) + cos(y)", x=1e15, y=-3e13)]
+
+
+def whole_numbers(rng: random.Random) -> list[Formula]:
+    """Nothing but ints go in, and what comes out is a fraction or is too large for 64 bits."""
+    whole = rng.randint(2, 5)
+    return [
+        formula("log(s) + exp(t) + sin(u) + cos(v) + sigmoid(w) + x^0.5", **dict.fromkeys("stuvwx", whole)),
+        formula("x * 10^20", x=whole),
+        formula("x * y * z", x=whole * 10**10, y=3 * 10**10, z=-7 * 10**10),
     ]
 
 
@@ -180,6 +218,7 @@ FAIR_THEMES: tuple[Theme, ...] = (
     nesting,
     zeros_and_integers,
     precision,
+    rounding,
     curvature,
     scales,
     repeated_variable,

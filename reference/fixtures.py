@@ -11,6 +11,7 @@ from reference.legality import check_values, is_number, shape_fault
 from reference.notation import as_python
 
 SCHEMA = 1
+MAX_LINE = 64 << 20  # characters; the largest fixture that can be generated takes under half
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,7 +56,9 @@ def as_module(fixtures: Iterable[Fixture]) -> Iterator[str]:
 def load(path: str | os.PathLike[str]) -> Iterator[Fixture]:
     """Read a file of JSON lines. A damaged line raises FormulaError with its number and the reason."""
     with open(path, encoding="utf-8-sig", errors="replace") as lines:
-        for number, line in enumerate(lines, start=1):
+        for number, line in enumerate(iter(lambda: lines.readline(MAX_LINE + 1), ""), start=1):
+            if len(line) > MAX_LINE:
+                raise FormulaError(f"{path}, line {number}: it is longer than the limit of {MAX_LINE >> 20} MB")
             if line.strip():
                 try:
                     yield _from_record(json.loads(line))

@@ -32,7 +32,7 @@ def problems() -> None:
 def show(problem: ProblemArgument = None, config: ConfigOption = None) -> None:
     """Print a problem's statement, goals and limits."""
     from judge.catalog import load_problem
-    from judge.grading.checking import goal_points
+    from judge.grading.scoring import goal_points
 
     settings = options.settings_from(config, problem)
     folder, limits = load_problem(settings.problem), settings.limits
@@ -44,7 +44,8 @@ def show(problem: ProblemArgument = None, config: ConfigOption = None) -> None:
             "## Points and limits\n",
             *(f"- `{goal.id}`, {points[goal.id]} points: {goal.title}" for goal in folder.problem.goals),
             f"- CPU time: {limits.call_seconds:g} s a call, plus {limits.seconds_per_item * 1000:g} ms for each item "
-            f"of input. Loading has {limits.load_seconds:g} s, and the whole file {limits.total_seconds:g} s.",
+            f"of input. Loading has {limits.load_seconds:g} s, and the whole file {limits.total_seconds:g} s, "
+            f"of which loading and sleeping may take {limits.waiting_seconds:g} s.",
             f"- Memory: {limits.memory_mb} MB. Recursion: {min(1000, limits.recursion):,} free frames, which "
             f"`sys.setrecursionlimit` can raise to {limits.recursion:,}.",
             f"- Imports: the standard library, {', '.join(['numpy', *settings.allowed_imports])}.\n",
@@ -126,7 +127,7 @@ def verify(
     first = new_seed() % 10**6 if seed is None else seed
     faults = 0
     for number in range(first, first + seeds):
-        with Grader(settings, number) as grader:
+        with Grader(settings, number, vet=False) as grader:
             print(f"{grader.folder.name}, seed {number}", flush=True)
             for part in parts(grader):
                 print(f"  {'FAILED' if part.faults else 'ok':<7}{part.title}: {part.result}", flush=True)
@@ -165,7 +166,8 @@ def export(
     if seed is not None and target != "gradescope":
         raise JudgeError(f"the files for {target} must hold no seed, so --seed is for gradescope alone")
     settings = options.settings_from(config, problem)
-    grader = Grader(settings, chosen_seed(seed))
+    with Grader(settings, chosen_seed(seed)) as grader:
+        grader.vet_settings()
     points = sum(grader.points.values())
     if target == "gradescope":
         output = output / _TARGETS[target] if output.is_dir() else output

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.tables import Table, normal, read_table
+from judge.tables import Size, Table, normal, read_table
 
+_LARGEST = Size(megabytes=20, rows=1_000_000)
 _NUMERIC = re.compile(r"\s*[-+−]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?\s*")
 _TOTAL = re.compile(r"\s*((grand |sub)?totals?|sum|mean|average):?\s*", re.IGNORECASE)
 _GROUPED = re.compile(r"[-+−]?\d{1,3}([.,])\d{3}(\1\d{3})+")  # a mark that comes twice is no decimal mark
@@ -21,8 +22,8 @@ def read_columns(
     """The model's input columns by name, the column to predict, and its heading."""
     names = {normal(name) for name in [*inputs, target or ""]} - {""}
     table = (
-        read_table(path, lambda row, below: bool(names) and names <= set(map(normal, row)))
-        or read_table(path, _is_heading)
+        read_table(path, lambda row, below: bool(names) and names <= set(map(normal, row)), _LARGEST)
+        or read_table(path, _is_heading, _LARGEST)
         or _lone_column(path)
     )
     if not table or not table.rows:
@@ -62,7 +63,7 @@ def _is_split(row: Sequence[str]) -> bool:
 
 def _lone_column(path: Path) -> Table | None:
     """A bare list of numbers needs no name."""
-    table = read_table(path, lambda row, below: len(row) == 1 and bool(re.fullmatch(r"[-+\d.eE\s]+", row[0])))
+    table = read_table(path, lambda row, below: len(row) == 1 and bool(re.fullmatch(r"[-+\d.eE\s]+", row[0])), _LARGEST)
     return table and replace(table, headings=["y"], rows=[table.headings, *table.rows], lines=[1, *table.lines])
 
 

@@ -38,6 +38,7 @@ def replaying_grader(path: Path, settings: Settings) -> Grader:
     # The limit for a whole submission is meant for one suite. A long file of fixtures gets a share for each.
     seconds = sum(settings.limits.seconds_for(case.size) for (case,) in suite.values())
     limits = replace(settings.limits, total_seconds=min(86_400, max(settings.limits.total_seconds, seconds)))
-    grader = Grader(replace(settings, points={}, limits=limits), 0, folder=replace(folder, problem=problem))
+    settings = replace(settings, points={}, limits=limits)
+    grader = Grader(settings, 0, folder=replace(folder, problem=problem), vet=False)
     grader.suite = suite
     return grader

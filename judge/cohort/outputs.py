@@ -84,7 +84,7 @@ def _row(student: Graded, report: Report, reference_seconds: float) -> Row:
         score=report.score,
         accepted=report.accepted,
         goal_scores=tuple(goal.score for goal in report.goals),
-        goals_met=tuple(goal.met for goal in report.goals),
+        statuses=tuple(goal.status for goal in report.goals),
         mistakes=tuple(dict.fromkeys(finding.title for finding in report.findings if finding.counts)),
         relative_cpu=round(report.cpu_seconds / reference_seconds, 2) if timed else None,
         page=page_name(student.id),

@@ -12,10 +12,11 @@ from pathlib import Path
 from judge.cohort.sites import Owner
 from judge.errors import JudgeError
 from judge.files import replacing
-from judge.tables import Table, normal, read_table
+from judge.tables import Size, Table, normal, read_table
 from judge.text import one_line
 
 # The importers match these headings letter for letter.
+_LARGEST = Size(megabytes=200, rows=2_000_000)
 _CANVAS_IDENTITY = ("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Integration ID",
                     "Root Account", "Section")  # fmt: skip
 _MOODLE_HEADINGS = ("Identifier", "Grade", "Last modified (grade)", "Feedback comments")
@@ -50,7 +51,7 @@ class Roster:
 
 
 def read_roster(path: Path, column: str | None) -> Roster:
-    table = read_table(path, lambda row, below: _is_canvas(row) or _is_moodle(row, below))
+    table = read_table(path, lambda row, below: _is_canvas(row) or _is_moodle(row, below), _LARGEST)
     if not table:
         raise JudgeError(
             f"{path} is neither a Canvas gradebook (with the headings Student, ID and Section) "

@@ -84,7 +84,8 @@ def grade_cohort(
         if sheet:
             store.remember(column=sheet.table.headings[sheet.column])
         seed = chosen_seed(seed, store.state.get("seed"))
-        grader = Grader(settings, seed)  # it starts no process here; the workers have their own
+        with Grader(settings, seed) as grader:  # the workers have their own
+            grader.vet_settings()
         folder, points, wanted = grader.folder, grader.points, wanted_for(grader)
         store.remember(seed=seed)
         job = _job(folder, settings, seed, remote=bool(scheduler))

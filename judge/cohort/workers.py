@@ -14,7 +14,7 @@ from pathlib import Path
 
 from judge.cache import judge_digest
 from judge.errors import JudgeError
-from judge.files import replacing
+from judge.files import write_files
 from judge.grading.grader import Grader
 from judge.report import Report
 from judge.settings import Settings
@@ -59,9 +59,7 @@ def _new_grader(job: Job) -> Grader:
     settings = job.settings
     if job.problem_files:
         folder = Path(_bench.resources.enter_context(tempfile.TemporaryDirectory()), Path(settings.problem).name)
-        for name, data in job.problem_files.items():
-            with replacing(folder / name, "wb") as file:
-                file.write(data)
+        write_files(folder, job.problem_files)
         settings = replace(settings, problem=str(folder))
     return _bench.resources.enter_context(Grader(settings, job.seed))
 

@@ -1,12 +1,15 @@
 """The files that `judge export` writes for each target, by relative path."""
 
 import shlex
+import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judge.catalog import ProblemFolder, grading_files
+from judge.catalog import ProblemFolder, build_suite, grading_files, load_problem
+from judge.errors import JudgeError
 from judge.export.wheel import WHEEL_NAME, build_wheel
+from judge.files import write_files
 from judge.settings import Settings, as_toml
 
 Files = dict[str, bytes]
@@ -42,8 +45,27 @@ def workflow(target: str, settings: Settings, arguments: Sequence[str]) -> Files
     }
 
 
+def _own_problem(folder: ProblemFolder) -> Files:
+    """Its files, once a copy of them alone has been seen to work."""
+    files = grading_files(folder.path)
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, folder.name).resolve()
+        write_files(copy, files)
+        try:
+            copied = load_problem(str(copy))
+            build_suite(copied, 0)
+            if helpers := copied.problem.helpers:
+                copied.read(helpers)
+        except JudgeError as error:
+            raise JudgeError(
+                f"the problem would not work on the platform ({str(error).replace(f'{copy}/', '')}). Only its "
+                "Python files, its subpackages and data/ are sent; move what else it needs to data/."
+            ) from None
+    return files
+
+
 def _course(settings: Settings, folder: ProblemFolder) -> Files:
-    own = {} if folder.is_built_in else grading_files(folder.path)
+    own = {} if folder.is_built_in else _own_problem(folder)
     problem = folder.name if folder.is_built_in else f"problem/{folder.name}"
     return {
         WHEEL_NAME: build_wheel(with_examples=False),

@@ -1,107 +1,85 @@
-"""Run the checks, and turn their verdicts into points."""
+"""Run the checks, and decide which one each failure belongs to."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import cycle
 
-from judge.authoring import Case, Failure, Problem
+from judge.authoring import Case, Check, Failure, Problem
 from judge.catalog import Suite
-from judge.errors import JudgeError
+from judge.grading.retrying import COSTLY, attempt
 from judge.grading.session import Session
-from judge.report import CheckResult, GoalResult, Verdict
-from judge.settings import did_you_mean
 
-_TOO_COSTLY_TO_REPEAT = (Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT, Verdict.LOAD_ERROR)
+_QUICK_SIZE = 20
 
 
 @dataclass(frozen=True)
 class Checked:
-    """A check that is in neither table passed."""
+    """A check that is in neither `failures` nor `blocked` passed."""
 
     failures: dict[str, Failure] = field(default_factory=dict)
-    blocked: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    time_used: dict[str, float] = field(default_factory=dict)  # by check: the largest share of a call's limit
+    blocked: dict[str, tuple[str, ...]] = field(default_factory=dict)  # with the failed checks that it waits for
+    keeps_state: bool = False  # whether a case failed only after others
+
+    def causes(self, checks: Iterable[str]) -> tuple[str, ...]:
+        """The failed checks that are among these, or that these wait for."""
+        found = (cause for id in checks for cause in ((id,) if id in self.failures else self.blocked.get(id, ())))
+        return tuple(dict.fromkeys(found))
 
 
-def goal_points(problem: Problem, overrides: Mapping[str, int]) -> dict[str, int]:
-    points = {
-        goal.id: sum(check.points for check in goal.checks) if goal.points is None else goal.points
-        for goal in problem.goals
-    }
-    if unknown := overrides.keys() - points.keys():
-        name = min(unknown)
-        raise JudgeError(f"points.{name}: no such goal{did_you_mean(name, points)}; choose from {', '.join(points)}")
-    points.update(overrides)
-    if not any(points.values()):
-        raise JudgeError("points: at least one goal must be worth points")
-    return points
-
-
-def run_checks(problem: Problem, suite: Suite, session: Session, *, stop_at_failure: bool = False) -> Checked:
+def run_checks(problem: Problem, suite: Suite, session: Session, counted: Collection[str]) -> Checked:
+    """`counted` are the checks that are worth points."""
     checked = Checked()
+    beneath: dict[str, list[str]] = {}  # all that a check needs or builds on, also at second hand
+    costly: set[str] = set()
+    passed: list[Case] = []
+    stale: list[Failure] = []
     stale_check = next((check.id for check in problem.checks if check.takes_stale_state), None)
-    stale: Failure | None = None
-    any_passed = False
+    calls_owed = sum(len(suite[id]) for id in counted)
     for check in problem.checks:
-        causes = [
-            cause
-            for need in check.needs
-            for cause in ((need,) if need in checked.failures else checked.blocked.get(need, ()))
-        ]
-        if causes:
-            checked.blocked[check.id] = tuple(dict.fromkeys(causes))
+        direct = [*check.needs, *check.builds_on]
+        beneath[check.id] = list(dict.fromkeys(id for near in direct for id in [*beneath[near], near]))
+        causes = checked.causes(beneath[check.id])
+        if costly.intersection(beneath[check.id]) or checked.causes(check.needs):
+            checked.blocked[check.id] = causes
             continue
-        for case in suite[check.id]:
-            started = session.seconds_in_calls
-            history, count, faulted = session.history, len(session.history), session.faulted
-            failure = session.run(case)
-            share = (session.seconds_in_calls - started) / session.limits.seconds_for(case.size) / len(case.expected)
-            checked.time_used[check.id] = max(share, checked.time_used.get(check.id, 0.0))
-            if failure and not stop_at_failure:
-                failure = _second_chance(failure, tuple(history[:count]) if any_passed else (), faulted, session)
-            if failure and failure.earlier and stale_check:
-                stale = replace(failure, check=stale_check)
-            elif failure:
-                checked.failures[check.id] = replace(failure, check=check.id)
-                break
-            any_passed = True
-        if stop_at_failure and checked.failures:
+        failure = _run_check(check, suite[check.id], session, passed, stale)
+        calls_owed = 0 if len(session.history) >= calls_owed else calls_owed
+        if failure and failure.verdict in COSTLY:
+            costly.add(check.id)
+        if failure and causes:
+            checked.blocked[check.id] = causes
+        elif failure:
+            checked.failures[check.id] = failure
+    if stale_check and not stale and not checked.causes([stale_check]):
+        stale += _outlast(calls_owed, passed, session)
+    # State that is left over is one mistake, however many cases meet it.
+    for failure in stale[:1]:
+        charged = stale_check if stale_check and failure.check in ("", *counted) else failure.check
+        if not checked.causes([charged]):
+            checked.failures[charged] = replace(failure, check=charged)
+    return replace(checked, keeps_state=bool(stale))
+
+
+def _run_check(
+    check: Check, cases: Sequence[Case], session: Session, passed: list[Case], stale: list[Failure]
+) -> Failure | None:
+    for case in cases:
+        failure = attempt(case, session)
+        if not failure:
+            passed.append(case)
+        elif failure.earlier:
+            stale.append(replace(failure, check=check.id))
+        else:
+            return replace(failure, check=check.id)
+    return None
+
+
+def _outlast(calls: int, passed: Sequence[Case], session: Session) -> list[Failure]:
+    """Make as many calls on one loading as a correct file gets, so that another mistake cannot hide stale state."""
+    for case in cycle(case for case in passed if case.size <= _QUICK_SIZE):
+        earlier = tuple(session.history)
+        if len(earlier) >= calls:
             break
-    if stale and stale.check not in checked.blocked:
-        checked.failures.setdefault(stale.check, stale)
-    return checked
-
-
-def _second_chance(failure: Failure, earlier: tuple[Case, ...], faulted: bool, session: Session) -> Failure | None:
-    """Try again in a new process, to tell a wrong rule from state that `earlier` cases, or the file, left behind."""
-    if failure.verdict in _TOO_COSTLY_TO_REPEAT or session.process_per_case:
-        return failure
-    if session.drop_trials():
-        return failure if session.run(failure.case) else None
-    if not earlier:
-        return failure
-    session.restart()
-    if session.run(failure.case):
-        return failure
-    session.process_per_case = True
-    # State that an exception left half cleared is part of that failure, not a second one.
-    return None if faulted else replace(failure, earlier=earlier)
-
-
-def score_goals(
-    problem: Problem, points: Mapping[str, int], checked: Checked, finding_of: Mapping[str, int]
-) -> tuple[GoalResult, ...]:
-    results = []
-    for goal in problem.goals:
-        checks, earned = [], 0
-        for check in goal.checks:
-            verdict = Verdict.BLOCKED if check.id in checked.blocked else Verdict.ACCEPTED
-            if check.id in checked.failures:
-                verdict = checked.failures[check.id].verdict
-            earned += check.points if verdict is Verdict.ACCEPTED else 0
-            waits_for = checked.blocked.get(check.id, ())
-            checks.append(CheckResult(check.id, check.title, verdict, waits_for, finding_of.get(check.id)))
-        # Rounded down, so that full points always mean that every check passed.
-        score = points[goal.id] * earned // sum(check.points for check in goal.checks)
-        met = earned > 0 and not any(check.failed for check in checks)
-        results.append(GoalResult(goal.id, goal.title, met, score, points[goal.id], tuple(checks)))
-    return tuple(results)
+        if failure := session.run(case):
+            return [] if failure.verdict in COSTLY else [replace(failure, earlier=earlier)]
+    return []

@@ -7,6 +7,7 @@ from judge.answers import compare
 from judge.authoring import Case, Check, Diagnosis, Failure, Outcome, Problem
 from judge.catalog import Suite
 from judge.grading import messages
+from judge.grading.checking import Checked
 from judge.grading.reproducer import write_reproducer
 from judge.grading.session import Session
 from judge.grading.shrinking import fails_afresh, shorten_history, shrink
@@ -21,27 +22,36 @@ class _OutOfTime(Exception):
 
 
 class _Lab:
-    def __init__(self, session: Session, failures: Sequence[Failure]) -> None:
-        self.failures = failures
+    def __init__(self, session: Session, checked: Checked) -> None:
+        self.failures: Sequence[Failure] = list(checked.failures.values())
         self.diagnoses: Sequence[Diagnosis] = ()
         self._session = session
+        self._keeps_state = checked.keeps_state
         self._seen: dict[tuple[str, bytes, bool], Outcome] = {}
 
     def observe(self, case: Case, *, trace: bool = False) -> Outcome:
         key = (case.function, case.payload, trace)
         if key not in self._seen:
-            self._seen[key] = self._session.call(case, trace=trace)
-        if self._seen[key].fault in ("total", "load"):
+            self._seen[key] = self._untainted().call(case, trace=trace)
+        if self._seen[key].fault in ("total", "waiting", "load"):
             raise _OutOfTime  # silence is no evidence
         return self._seen[key]
 
+    def run(self, case: Case) -> Failure | None:
+        return self._untainted().run(case)
+
+    def _untainted(self) -> Session:
+        if self._keeps_state:
+            self._session.reload()
+        return self._session
+
 
 def explain(
-    problem: Problem, suite: Suite, session: Session, failures: dict[str, Failure], counted: set[str]
+    problem: Problem, suite: Suite, session: Session, checked: Checked, counted: set[str]
 ) -> tuple[tuple[Finding, ...], dict[str, int]]:
     """The findings, and for each failed check the index of the finding that explains it."""
     session.allow_seconds(_DIAGNOSIS_SECONDS)
-    lab = _Lab(session, list(failures.values()))
+    lab, failures = _Lab(session, checked), checked.failures
     checks = [check for check in problem.checks if check.id in failures]
     # Advice that is worth no points waits until the points are earned.
     checks = [check for check in checks if check.id in counted] or checks
@@ -60,7 +70,7 @@ def explain(
                 symptom if diagnosis.code == "runtime-error" else None,
             )
             if identity not in index_of:
-                # A shrunk case that fails only in this well-used process would make a useless reproducer.
+                # A shrunk case that fails only in this well-used namespace would make a useless reproducer.
                 if smallest.case is not failure.case and not fails_afresh(smallest, session):
                     smallest = failure
                 index_of[identity] = len(findings)
@@ -88,13 +98,13 @@ def _investigate(
         return failure, messages.load_trouble(failure.outcome, session)[0]
     if failure.earlier:
         return shorten_history(failure, session), messages.STALE_STATE
-    if failure.index and failure.outcome.fault not in ("changed-answer", "total"):
+    if failure.index and failure.outcome.fault not in ("changed-answer", "total", "waiting"):
         alone = replace(failure, case=failure.case.only(failure.index), index=0)
         if not fails_afresh(alone, session):
             return failure, messages.STALE_STATE
         failure = alone
     if problem.shrink:
-        failure = shrink(failure, problem.shrink, session)
+        failure = shrink(failure, problem.shrink, lab.run)
     try:
         diagnosis = _known_mistake(failure, check, suite[check.id], lab)
         if not diagnosis and problem.diagnose:

@@ -8,13 +8,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Self
 
-from judge.cache import default_seed
+from judge.cache import cached, default_seed
 from judge.catalog import ProblemFolder, Suite, cached_suite, load_problem, problem_faults
-from judge.grading.checking import goal_points, run_checks, score_goals
+from judge.errors import JudgeError
+from judge.grading import retrying
+from judge.grading.checking import run_checks
+from judge.grading.scoring import goal_points, score_goals
 from judge.grading.session import Session
 from judge.report import Finding, Report
 from judge.sandbox.forkserver import Sandbox
-from judge.settings import Settings
+from judge.settings import Limits, Settings
 from judge.submission import Submission, read_submission
 from judge.text import one_line, visible
 
@@ -28,11 +31,14 @@ class Grader:
         seed: int | None = None,
         *,
         folder: ProblemFolder | None = None,
+        vet: bool = True,
     ) -> None:
+        """With `vet`, nobody is graded under settings that the problem's own solution fails."""
         self.settings = settings or Settings()
         self.seed = default_seed() if seed is None else seed
         self.sandbox = Sandbox(self.settings.isolation, ("numpy", *self.settings.allowed_imports))
         self._folder = folder
+        self._must_vet = vet
 
     # These wait until they are needed, so that a fork server can boot in the meantime.
     @functools.cached_property
@@ -42,6 +48,11 @@ class Grader:
     @functools.cached_property
     def points(self) -> dict[str, int]:
         return goal_points(self.folder.problem, self.settings.points)
+
+    @functools.cached_property
+    def counted(self) -> set[str]:
+        """The checks that are worth points."""
+        return {check.id for goal in self.folder.problem.goals if self.points[goal.id] for check in goal.checks}
 
     @functools.cached_property
     def suite(self) -> Suite:
@@ -67,23 +78,47 @@ class Grader:
             self.close()  # a server that was cut off in mid-sentence cannot be used again
             raise
         finally:
-            session.restart()
+            session.close()
 
     def grade(self, submission: Submission | str | os.PathLike[str]) -> Report:
         if not isinstance(submission, Submission):
             submission = read_submission(submission)
+        self.sandbox.server_for(submission.code)  # it boots while the problem is loaded
+        self.vet_settings()
+        return self._grade(submission)
+
+    def vet_settings(self) -> None:
+        """Raises JudgeError if a file that the problem knows to be correct would lose points."""
+        folder, limits = self.folder, self.settings.limits
+        if self._must_vet and not folder.is_built_in:
+            self._grade_known_solutions()
+        elif self._must_vet and limits != Limits():  # under the defaults, `judge verify` has shown it
+            cached(f"vetted/{folder.digest}/{self.seed}/{self.settings}", self._grade_known_solutions)
+        self._must_vet = False
+
+    def _grade_known_solutions(self) -> None:
+        paths = [self.folder.solution, *(self.folder.path / path for path in self.folder.problem.also_correct)]
+        for path in filter(os.path.isfile, paths):
+            report = self._grade(read_submission(path))
+            if not report.accepted:
+                facts = one_line(report.findings[0].message.rpartition("\n")[2], 300)
+                raise JudgeError(
+                    f"nobody was graded, because the problem's own {path.name} scores {report.score} of "
+                    f'{report.max_score} under these settings, and is told: "{facts}" '
+                    "Raise the limit in judge.toml, or mend the problem with `judge verify`."
+                )
+
+    def _grade(self, submission: Submission) -> Report:
         with self.session(submission) as session:
             problem, points = self.folder.problem, self.points
-            checked = run_checks(problem, self.suite, session)
-            output, seconds = session.output, session.seconds_in_calls
+            checked = run_checks(problem, self.suite, session, self.counted)
             findings: tuple[Finding, ...] = ()
             finding_of: dict[str, int] = {}
             if checked.failures:
                 from judge.grading.explaining import explain  # a correct file does not pay for the import
 
-                counted = {check.id for goal in problem.goals if points[goal.id] for check in goal.checks}
                 with problem_faults(self.folder.path, "while explaining a failure: "):
-                    findings, finding_of = explain(problem, self.suite, session, checked.failures, counted)
+                    findings, finding_of = explain(problem, self.suite, session, checked, self.counted)
             isolation = session.isolation
         goals = score_goals(problem, points, checked, finding_of)
         score, max_score = sum(goal.score for goal in goals), sum(points.values())
@@ -97,10 +132,10 @@ class Grader:
             isolation=isolation,
             goals=goals,
             findings=findings,
-            notes=tuple(one_line(f"Skipped {submission.where(s.line)}: {s.reason}.", 400) for s in session.skipped),
-            output=visible(output[:cap].decode(errors="replace")),
-            output_cut=len(output) > cap,
-            cpu_seconds=round(seconds, 5),
+            notes=tuple(one_line(note, 400) for note in retrying.notes(session)),
+            output=visible(session.output[:cap].decode(errors="replace")),
+            output_cut=len(session.output) > cap,
+            cpu_seconds=round(session.seconds_in_calls, 5),
         )
 
     def close(self) -> None:

@@ -5,7 +5,8 @@ from typing import Any
 
 from judge.answers import Mismatch, compare, show
 from judge.authoring import Case, Diagnosis, Failure, Outcome, Problem
-from judge.grading.session import Session, what_it_did
+from judge.grading.replies import what_it_did
+from judge.grading.session import Session
 from judge.report import Verdict
 from judge.settings import Limits, did_you_mean
 
@@ -19,6 +20,11 @@ _SWAPPED = Diagnosis("swapped-return", "The parts of the answer are in the wrong
 _BY_FAULT = {
     "time": Diagnosis("time-limit", "A call takes too long"),
     "total": Diagnosis("total-time-limit", "The whole file takes too long"),
+    "waiting": Diagnosis(
+        "total-time-limit",
+        "Loading and sleeping take too long",
+        'Remove any sleep, and put slow top-level code under `if __name__ == "__main__":`.',
+    ),
     "idle": Diagnosis("sleeping", "A call sleeps or waits", "Nothing here needs to wait. Remove the sleep or lock."),
     "recursion": Diagnosis("recursion-limit", "The recursion goes too deep"),
     "memory": Diagnosis("memory-limit", "A call uses too much memory"),
@@ -64,6 +70,8 @@ def _is_swapped(failure: Failure) -> bool:
 def facts(failure: Failure, problem: Problem, limits: Limits) -> str:
     if failure.outcome.fault == "total":
         return f"Your file used up the {limits.total_seconds:g} s that it has for all checks together."
+    if failure.outcome.fault == "waiting":
+        return f"Your file used up the {limits.waiting_seconds:g} s that it has for all its loading and sleeping."
     before = [(case, i) for case in failure.earlier for i in range(len(case.expected))]
     before += [(failure.case, i) for i in range(failure.index)]
     lines = [f"After a call on {_describe(*before[-1], problem)}:"] if before else []
@@ -125,14 +133,7 @@ def load_trouble(outcome: Outcome, session: Session) -> tuple[Diagnosis, str, in
     """For a file that does not load, or lacks the function: the diagnosis, the facts and the line."""
     if outcome.fault == "missing":
         return _missing_function(outcome.text, session)
-    cause = session.load_failure
-    assert cause
-    if "\0" in session.submission.code:
-        return (
-            Diagnosis("not-text", "The file is not UTF-8 text", "Save it as UTF-8."),
-            "It holds NUL bytes.",
-            0,
-        )
+    cause = session.loading.failure or outcome
     if cause.type.endswith(("SyntaxError", "IndentationError", "TabError")):
         return (
             Diagnosis("syntax-error", "Python cannot read the file"),
@@ -152,7 +153,7 @@ def _missing_function(name: str, session: Session) -> tuple[Diagnosis, str, int]
             return diagnosis, f"The definition of {name} did not run: {skipped.reason}.", skipped.line
     if not session.submission.code.strip():
         return diagnosis, f"The file is empty. It must define {name}; `judge init` writes a starter file.", 0
-    advice = _similar(name, session.functions)
+    advice = _similar(name, session.loading.functions)
     return diagnosis, f"The file must define {name} at its top level, outside any class or `if`{advice}.", 0
 
 

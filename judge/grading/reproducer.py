@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from judge.answers import TOLERANCE, Place, count_items
+from judge.answers import TOLERANCE, Place, as_literal, count_items
 from judge.authoring import Args, Case, Failure, Problem
 from judge.report import Verdict
 from judge.settings import Limits
@@ -17,9 +17,9 @@ def write_reproducer(failure: Failure, problem: Problem, limits: Limits) -> str:
     fault, expected = failure.outcome.fault, failure.expected
     if fault == "changed-args":
         body[-1:] = [
-            f"args = {failure.args!r}",
+            f"args = {as_literal(failure.args)}",
             f"{failure.case.function}(*args)",
-            f"assert args == {failure.args!r}",
+            f"assert args == {as_literal(failure.args)}",
         ]
     elif fault == "changed-answer":
         first = next(i for i, line in enumerate(body) if line.startswith("answer = "))
@@ -62,22 +62,21 @@ def _calls(case: Case, count: int, problem: Problem) -> list[str]:
 
 
 def _as_literals(turns: Sequence[Args]) -> tuple[list[str], list[list[str]]]:
-    return [], [list(map(repr, args)) for args in turns]
+    return [], [list(map(as_literal, args)) for args in turns]
 
 
 def _asserts(name: str, expected: Any, focus: Place | None) -> Iterator[str]:
     parts: Any = ()
     if isinstance(expected, float):
-        number = repr(expected) if abs(expected) < float("inf") else f"float('{expected}')"
-        yield f"assert close({name}, {number}), {name}"
+        yield f"assert close({name}, {as_literal(expected)}), {name}"
     elif isinstance(expected, dict):
-        yield f"assert set({name}.keys()) == " + (f"{{{repr(list(expected))[1:-1]}}}" if expected else "set()")
+        yield f"assert set({name}.keys()) == " + (f"{{{as_literal(list(expected))[1:-1]}}}" if expected else "set()")
         parts = expected.items()
     elif isinstance(expected, tuple | list):
         yield f"assert len({name}) == {len(expected)}"
         parts = enumerate(expected)
     else:
-        yield f"assert {name} == {expected!r}"
+        yield f"assert {name} == {as_literal(expected)}"
     for key, part in parts:
         if focus is None or focus[:1] == (key,):
-            yield from _asserts(f"{name}[{key!r}]", part, focus and focus[1:])
+            yield from _asserts(f"{name}[{as_literal(key)}]", part, focus and focus[1:])

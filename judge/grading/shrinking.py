@@ -29,17 +29,19 @@ def same_way(one: Failure, other: Failure) -> bool:
     return way(one) == way(other)
 
 
-def shrink(failure: Failure, simpler: Callable[[Case], Iterable[Case]], session: Session) -> Failure:
+def shrink(
+    failure: Failure, simpler: Callable[[Case], Iterable[Case]], run: Callable[[Case], Failure | None]
+) -> Failure:
     if not _worth_shrinking(failure):
         return failure
     best, budget = failure, _BUDGET
     candidates = iter(simpler(failure.case))
     while budget > 0 and (case := next(candidates, None)):
         budget -= 1 + case.size // _SIZE_OF_A_CALL
-        smaller = session.run(case)
+        smaller = run(case)
         if smaller and same_way(smaller, failure):
             best, candidates = replace(smaller, check=failure.check), iter(simpler(case))
-        elif smaller and smaller.outcome.fault == "total":
+        elif smaller and smaller.outcome.fault in ("total", "waiting"):
             break
     return best
 
@@ -53,14 +55,13 @@ def _worth_shrinking(failure: Failure) -> bool:
 
 
 def fails_afresh(failure: Failure, session: Session) -> bool:
-    """Whether it also fails as its reproducer will meet it: in a new process, after `earlier` alone."""
-    per_case, session.process_per_case = session.process_per_case, False
-    session.restart()
+    """Whether it also fails as its reproducer will meet it: newly loaded, after `earlier` alone."""
+    if not session.can_reload(1):
+        return True
+    session.reload()
     for case in failure.earlier:
         session.run(case)
-    again = session.run(failure.case)
-    session.process_per_case = per_case
-    return again is not None
+    return session.run(failure.case) is not None
 
 
 def shorten_history(failure: Failure, session: Session) -> Failure:

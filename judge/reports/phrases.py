@@ -1,6 +1,6 @@
 """Wording that the formats share."""
 
-from judge.report import Finding, GoalResult, Report, Verdict
+from judge.report import Finding, GoalResult, Report, Status, Verdict
 
 
 def headline(report: Report) -> str:
@@ -8,9 +8,7 @@ def headline(report: Report) -> str:
 
 
 def status(goal: GoalResult) -> str:
-    if all(check.verdict is Verdict.BLOCKED for check in goal.checks):
-        return "waiting"
-    return "met" if goal.met else "not met"
+    return "not met" if goal.status is Status.FAILED else goal.status.value
 
 
 def points(goal: GoalResult) -> str:
@@ -18,7 +16,7 @@ def points(goal: GoalResult) -> str:
 
 
 def shortfalls(report: Report, goal: GoalResult) -> list[str]:
-    """What failed, and what was not run because it waits for something that failed."""
+    """What failed, and what cannot count until something that failed is mended."""
     failed: dict[Verdict, list[str]] = {}
     for check in goal.checks:
         if check.failed:
@@ -26,7 +24,7 @@ def shortfalls(report: Report, goal: GoalResult) -> list[str]:
     lines = [f"{verdict.replace('-', ' ').capitalize()}: {_some(titles)}" for verdict, titles in failed.items()]
     if blocked := [check for check in goal.checks if check.waits_for]:
         causes = [report.check(id).title for id in dict.fromkeys(id for check in blocked for id in check.waits_for)]
-        waiting = "1 more check runs" if len(blocked) == 1 else f"{len(blocked)} more checks run"
+        waiting = "1 more check can count" if len(blocked) == 1 else f"{len(blocked)} more checks can count"
         lines.append(f"{waiting} once you pass: {_some(causes)}")
     return lines
 

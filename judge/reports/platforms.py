@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from judge.errors import JudgeError
-from judge.report import Report
+from judge.report import GoalResult, Report, Status
 from judge.reports import phrases
 from judge.reports.escaping import for_json_log
 
@@ -22,7 +22,7 @@ def as_gradescope(report: Report) -> str:
             "score": goal.score,
             "max_score": goal.max_score,
             "status": "passed" if goal.met else "failed",
-            "output": phrases.goal_details(report, goal),
+            "output": _details(report, goal),
         }
         for number, goal in enumerate(report.goals, start=1)
     ]
@@ -55,7 +55,7 @@ def as_classroom50(report: Report, environment: Mapping[str, str]) -> str:
             "passed": goal.met,
             "score": goal.score,
             "max-score": goal.max_score,
-            "details": phrases.goal_details(report, goal),
+            "details": _details(report, goal),
         }
         for goal in report.goals
         if goal.max_score
@@ -77,6 +77,11 @@ def as_classroom50(report: Report, environment: Mapping[str, str]) -> str:
             "tests": tests,
         }
     )
+
+
+def _details(report: Report, goal: GoalResult) -> str:
+    """These platforms know only passed and failed, so the text says when a goal is waiting."""
+    return "This goal is waiting.\n" * (goal.status is Status.WAITING) + phrases.goal_details(report, goal)
 
 
 def _dumps(result: dict[str, Any]) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from judge.report import Status
 from judge.reports.escaping import for_log, for_markdown
 from judge.reports.markdown import table
 from judge.text import plural
@@ -22,7 +23,7 @@ class Row:
     score: int
     accepted: bool
     goal_scores: tuple[int, ...]
-    goals_met: tuple[bool, ...]
+    statuses: tuple[Status, ...]
     mistakes: tuple[str, ...]
     relative_cpu: float | None  # of an accepted solution, against the problem's own
     page: str
@@ -81,15 +82,19 @@ class Summary:
         return f"{text} Isolation: {', '.join(self.isolation) or 'not needed'}."
 
     @property
-    def goals_met(self) -> list[tuple[str, int, float]]:
-        counts = [sum(row.goals_met[index] for row in self.rows) for index in range(len(self.goals))]
-        return [(goal, met, met / max(1, len(self.rows))) for goal, met in zip(self.goals, counts, strict=True)]
+    def goal_counts(self) -> list[tuple[str, int, int]]:
+        """Each goal, with how many students have met it and how many are waiting."""
+        counts = [Counter(row.statuses[index] for row in self.rows) for index in range(len(self.goals))]
+        return [(goal, n[Status.MET], n[Status.WAITING]) for goal, n in zip(self.goals, counts, strict=True)]
+
+    def share(self, students: int) -> float:
+        return students / max(1, len(self.rows))
 
     def totals(self) -> list[Section]:
         """Nothing here names a student."""
-        goals = [(goal, f"{met:,}", f"{share:.0%}") for goal, met, share in self.goals_met]
+        goals = [(g, f"{met:,}", f"{self.share(met):.0%}", f"{waiting:,}") for g, met, waiting in self.goal_counts]
         return [
-            Section("Goals", ["Goal", "Met by", "Share"], goals),
+            Section("Goals", ["Goal", "Met by", "Share", "Waiting"], goals),
             Section("Most common mistakes", ["Mistake", "Students"], self.mistakes[:_TOP]),
         ]
 

@@ -28,6 +28,7 @@ _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM
 _INTERPRETER = {
     "PYTHONHASHSEED": "0",  # the order of a set of names must not change a grade
     "MALLOC_ARENA_MAX": "1",  # otherwise each thread reserves 64 MB of the memory limit
+    "MIMALLOC_ARENA_RESERVE": "0",  # a free-threaded Python would reserve 1 GB before the limit is set
 }
 
 

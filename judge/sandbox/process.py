@@ -23,11 +23,10 @@ from judge.sandbox.forkserver import ForkServer
 from judge.sandbox.worker import wire
 
 Reason = Literal["time", "idle", "threads", "died", "garbled"]
-_MAX_REPLY = 16 << 20
 _MAX_THREADS = 256
 _LOOK_EVERY = 0.02  # seconds
 _HOG_GRACE = 5.0  # seconds
-_STUDENT_LINE = re.compile(rf'File "{re.escape(wire.FILENAME)}", line (\d{{1,9}}) in (.+)\n'.encode())
+_STUDENT_LINE = re.compile(rf'File "{re.escape(wire.FILENAME)}", line (\d{{1,9}}) in '.encode())
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,6 @@ class Stopped:
 
     reason: Reason
     line: int = 0
-    in_function: bool = False  # rather than at the top level
     status: int = 0
 
 
@@ -74,7 +72,7 @@ class Process:
         self._poll.register(self._printed, select.POLLIN)
         self._looked_at, self._snapshot = time.monotonic(), usage.snapshot(self._pid)
         # This first message is sent before the child has seen any submission, so it can be believed.
-        ready = self._exchange(b"", cpu_limit=30.0, idle_limit=30.0)
+        ready = self._exchange(b"", cpu_limit=30.0, idle_limit=30.0, joint_limit=60.0, most_bytes=1 << 16)
         if ready != {"ready": True}:
             self.close()
             cause = ready.reason if isinstance(ready, Stopped) else ready.get("fault")
@@ -83,9 +81,11 @@ class Process:
                 "To run a file that you trust without isolation, pass --no-sandbox."
             )
 
-    def ask(self, message: tuple[Any, ...], cpu_limit: float, idle_limit: float) -> dict[str, Any] | Stopped:
-        """CPU that was spent since the last reply counts towards `cpu_limit` too."""
-        return self._exchange(wire.frame(marshal.dumps(message)), cpu_limit, idle_limit)
+    def ask(
+        self, message: tuple[Any, ...], cpu_limit: float, idle_limit: float, joint_limit: float, most_bytes: int
+    ) -> dict[str, Any] | Stopped:
+        """`joint_limit` is on CPU and idle time together. CPU that was spent since the last reply counts too."""
+        return self._exchange(wire.frame(marshal.dumps(message)), cpu_limit, idle_limit, joint_limit, most_bytes)
 
     def close(self) -> int:
         if not self.alive:
@@ -99,14 +99,17 @@ class Process:
             os.close(self._printed)
             os.close(self._dump)
 
-    def _exchange(self, outgoing: bytes, cpu_limit: float, idle_limit: float) -> dict[str, Any] | Stopped:
+    def _exchange(
+        self, outgoing: bytes, cpu_limit: float, idle_limit: float, joint_limit: float, most_bytes: int
+    ) -> dict[str, Any] | Stopped:
         deadline, idle_deadline = self.cpu_seconds + cpu_limit, self.idle_seconds + idle_limit
+        joint_deadline = self.cpu_seconds + self.idle_seconds + joint_limit
         grace, before = 0.0, self._snapshot
         unsent = memoryview(outgoing)
         while True:
             try:
                 unsent = self._send(unsent) if unsent else unsent
-                reply = self._receive(wait=min(_LOOK_EVERY, max(0.001, deadline + grace - self.cpu_seconds)))
+                reply = self._receive(min(_LOOK_EVERY, max(0.001, deadline + grace - self.cpu_seconds)), most_bytes)
             except (EOFError, ConnectionError):
                 return self._stop("died")
             except (ValueError, RecursionError):
@@ -125,6 +128,8 @@ class Process:
                 self.idle_seconds += min(waited, 2 * _LOOK_EVERY) if asleep else 0.0
                 if threads > _MAX_THREADS or self.idle_seconds > idle_deadline:
                     return self._stop("threads" if threads > _MAX_THREADS else "idle")
+                if self.cpu_seconds + self.idle_seconds > joint_deadline:
+                    return self._stop("idle" if asleep else "time")
 
     def _cpu_now(self) -> float:
         try:
@@ -138,7 +143,7 @@ class Process:
         self._poll.modify(self._channel, select.POLLIN | select.POLLOUT if unsent else select.POLLIN)
         return unsent
 
-    def _receive(self, wait: float) -> dict[str, Any] | None:
+    def _receive(self, wait: float, most_bytes: int) -> dict[str, Any] | None:
         for fd, event in self._poll.poll(wait * 1000):
             if fd == self._printed:
                 if not self._drain_output():
@@ -148,7 +153,7 @@ class Process:
                     raise EOFError
                 self._inbox += chunk
         end = wire.HEADER + int.from_bytes(self._inbox[: wire.HEADER])
-        if end > _MAX_REPLY or len(self._inbox) > end:
+        if end > most_bytes or len(self._inbox) > end:
             raise ValueError
         if len(self._inbox) < end:
             return None
@@ -170,9 +175,9 @@ class Process:
     def _stop(self, reason: Reason) -> Stopped:
         if reason != "died":
             os.kill(self._pid, signal.SIGUSR1)  # asks for a traceback
-        return Stopped(reason, *self._dumped_place(), self.close())
+        return Stopped(reason, self._dumped_line(), self.close())
 
-    def _dumped_place(self) -> tuple[int, bool]:
+    def _dumped_line(self) -> int:
         dump = b""
         poll = select.poll()
         poll.register(self._dump, select.POLLIN)
@@ -183,7 +188,7 @@ class Process:
                     break
                 dump += chunk
                 if found := _STUDENT_LINE.search(dump):
-                    return int(found[1]), found[2] != b"<module>"
+                    return int(found[1])
                 if b"<string>" in dump or len(dump) > 1 << 20:
                     break  # the bottom of the stack, with none of the student's code above it
-        return 0, False
+        return 0

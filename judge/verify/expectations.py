@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from judge.catalog import ProblemFolder
 from judge.errors import JudgeError
-from judge.report import Report, Verdict
+from judge.report import Report, Status, Verdict
 from judge.settings import STRICT, read_toml
 
 
@@ -13,7 +13,7 @@ from judge.settings import STRICT, read_toml
 class Expected:
     __pydantic_config__ = STRICT
 
-    unmet: list[str] | None = None  # exactly these goals, of those worth points
+    unmet: list[str] | None = None  # of the goals worth points: all that fail, and any that wait
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # of some checks
     findings: list[str] | None = None  # exactly these, in order, each "code" or "code:subject"
 
@@ -57,9 +57,11 @@ def surprises(report: Report, accepted: bool, expected: Expected) -> Iterator[st
     if report.accepted != accepted:
         causes = "".join(f"; {finding.message}".replace("\n", ": ") for finding in report.findings[:1])
         yield f"it should {'' if accepted else 'not '}be accepted, and scored {report.score}{causes}"
-    unmet = [goal.id for goal in report.goals if goal.max_score and not goal.met]
-    if expected.unmet is not None and set(unmet) != set(expected.unmet):
-        yield f"the unmet goals should be {expected.unmet}, and are {unmet}"
+    unmet = {goal.id: goal.status for goal in report.goals if goal.max_score and not goal.met}
+    failed = {goal for goal, status in unmet.items() if status is Status.FAILED}
+    if expected.unmet is not None and not failed <= set(expected.unmet) <= unmet.keys():
+        actual = ", ".join(f"{goal} ({status})" for goal, status in unmet.items()) or "none"
+        yield f"the unmet goals should be {expected.unmet}, and are {actual}"
     for check, verdict in expected.verdicts.items():
         if report.check(check).verdict is not verdict:
             yield f"the check {check} should be {verdict}, and is {report.check(check).verdict}"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from judge.catalog import ProblemFolder, build_suite, problem_faults
 from judge.errors import JudgeError
-from judge.grading.checking import Checked, run_checks
 from judge.grading.grader import Grader
 from judge.submission import Submission, read_submission
 from judge.text import plural
@@ -69,20 +68,31 @@ def _examples(grader: Grader, files: dict[str, Submission], correct: set[str], e
     )
 
 
-def _check(grader: Grader, submission: Submission) -> Checked:
+def _first_failed_check(grader: Grader, submission: Submission) -> str | None:
     with grader.session(submission) as session:
-        return run_checks(grader.folder.problem, grader.suite, session, stop_at_failure=True)
+        return next((check for check, cases in grader.suite.items() if any(map(session.run, cases))), None)
+
+
+def _time_used(grader: Grader, submission: Submission) -> dict[str, float]:
+    """For each limit, the largest share of it that the file takes."""
+    limits = grader.settings.limits
+    shares = dict.fromkeys(grader.suite, 0.0)
+    with grader.session(submission) as session:
+        for check, cases in grader.suite.items():
+            for case in cases:
+                before = session.seconds_in_calls
+                session.run(case, keep_output=True)
+                seconds = (session.seconds_in_calls - before) / len(case.expected)
+                shares[check] = max(shares[check], seconds / limits.seconds_for(case.size))
+    loading = session.loading.seconds
+    whole = loading + session.seconds_in_calls
+    return shares | {"(loading)": loading / limits.load_seconds, "(whole file)": whole / limits.total_seconds}
 
 
 def _margins(grader: Grader, correct: dict[str, Submission]) -> Part:
-    limits = grader.settings.limits
     slowest: dict[str, tuple[float, str]] = {}
     for name, file in correct.items():
-        with grader.session(file) as session:
-            shares = run_checks(grader.folder.problem, grader.suite, session).time_used
-        shares["(loading)"] = session.seconds_loading / limits.load_seconds
-        shares["(whole file)"] = (session.seconds_loading + session.seconds_in_calls) / limits.total_seconds
-        for limit, share in shares.items():
+        for limit, share in _time_used(grader, file).items():
             slowest[limit] = max(slowest.get(limit, (1e-6, name)), (share, name))
     margins = sorted((1 / share, limit, name) for limit, (share, name) in slowest.items())
     lines = [f"{margin:7,.1f}x  {limit}, against {name}" for margin, limit, name in margins]
@@ -100,13 +110,13 @@ def _mutants(grader: Grader, files: dict[str, Submission], expectations: Expecta
     details = []
     caught = 0
     for name, file in files.items():
-        if failures := _check(grader, file).failures:
-            faults.append(f"{name} cannot be mutated: it already fails the check {min(failures)}")
+        if failed := _first_failed_check(grader, file):
+            faults.append(f"{name} cannot be mutated: it already fails the check {failed}")
             continue
         reasons = expectations.equivalent.get(name, {})
         survivors = set()
         for mutant in mutants(file.code):
-            if _check(grader, Submission(name, mutant.code)).failures:
+            if _first_failed_check(grader, Submission(name, mutant.code)):
                 caught += 1
                 continue
             survivors.add(mutant.change)

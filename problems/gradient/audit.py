@@ -1,5 +1,6 @@
 """What `judge verify` demands of every case of this problem."""
 
+import functools
 from collections.abc import Iterator
 
 from judge.authoring import Case, compare
@@ -7,6 +8,7 @@ from reference import FormulaError, gradient, validate
 from reference.fairness import LIVE_SHARE, is_fair, live_share
 from reference.formula import Answer, Formula, use_counts
 
+from .cases import USUAL_VARIABLES
 from .goals import CHAIN_RULE, GOALS, ROBUSTNESS
 
 _CHECKS = {check.id: check for goal in GOALS for check in goal.checks}
@@ -32,15 +34,16 @@ def _faults(check: str, formula: Formula, answer: Answer) -> Iterator[str]:
         yield "it is not fair"
     if len(formula.steps) >= 1000 and live_share(formula, answer) < LIVE_SHARE:
         yield "it is not live"
-    if len(formula.values) > 20:
-        yield "it has more than 20 variables"
+    if len(formula.steps) > 1000 and len(formula.values) > USUAL_VARIABLES:
+        yield f"it is large, and has more than {USUAL_VARIABLES} variables"
     if goal is CHAIN_RULE and max(use_counts(formula.steps)) > 1:
         yield "it shares a tuple, which belongs to a later goal"
     if goal is not CHAIN_RULE and len(formula.names) < len(formula.values):
         yield "it has an unused name, which belongs to chain-rule"
     if stray := formula.operators - _needed_by(check):
-        yield f"it uses {', '.join(sorted(stray))}, which the check does not need"
+        yield f"it uses {', '.join(sorted(stray))}, which the check does not build on"
 
 
+@functools.cache
 def _needed_by(check: str) -> set[str]:
-    return {check}.union(*map(_needed_by, _CHECKS[check].needs))
+    return {check}.union(*map(_needed_by, [*_CHECKS[check].needs, *_CHECKS[check].builds_on]))

@@ -16,13 +16,16 @@ from reference.shapes import Shape
 
 Cases = Callable[[random.Random], Iterable[Case]]
 LEVELS = 48  # of a tower whose expansion no machine can walk
+USUAL_VARIABLES = 20
 
 
 def as_case(formula: Formula, answer: Answer, options: Sequence[Option] = ()) -> Case:
     nodes = nest(formula.steps)
     turn = ((nodes[-1], dict(formula.values)), tuple(answer))
     parts = nodes if len(nodes) > 1000 and formula.depth > 1000 else ()
-    return calls("gradient", [turn], size=len(nodes), options=options, parts=parts)
+    # One pass for each variable is an exact method too, so many variables earn more time.
+    size = len(nodes) * max(USUAL_VARIABLES, len(formula.values)) // USUAL_VARIABLES
+    return calls("gradient", [turn], size=size, options=options, parts=parts)
 
 
 def fair_case(formula: Formula) -> Case | None:
@@ -30,15 +33,15 @@ def fair_case(formula: Formula) -> Case | None:
     return as_case(formula, answer) if answer else None
 
 
-def built(theme: edges.Theme) -> Cases:
-    def cases(rng: random.Random) -> list[Case]:
+def built(*themes: edges.Theme) -> Cases:
+    def fair(theme: edges.Theme, rng: random.Random) -> list[Case]:
         for _ in range(20):
             tried = [fair_case(formula) for formula in theme(rng)]
             if all(tried):
                 return list(filter(None, tried))
         raise FormulaError("no fair numbers were found for these formulas")
 
-    return cases
+    return lambda rng: [case for theme in themes for case in fair(theme, rng)]
 
 
 def unfair(theme: edges.Theme) -> Cases:
@@ -70,6 +73,11 @@ def deep_sums(rng: random.Random) -> list[Formula]:
     return [edges.near(rng, stacked("x", level, MAX_DEPTH - 1)) for level in ("t + 0.25", "0.5 + t")]
 
 
+def long_offset_sum(rng: random.Random) -> list[Formula]:
+    """So many slopes that no estimate gets them all by luck."""
+    return [edges.near(rng, "(s * t + u * v) + (w * x + y * z) + 1e9")]
+
+
 def odd_towers(rng: random.Random) -> list[Formula]:
     """A memo can miss a result that is 0, or one that holds no variable."""
     return [
@@ -93,6 +101,23 @@ def fresh_calls(rng: random.Random) -> Iterator[Case]:
     second = Formula(first.steps, {name: round(number + 1, 2) for name, number in second.values.items()})
     yield _in_turn([first, second, other])
     yield _in_turn([first, second], "reuse-dicts")
+
+
+def new_points(rng: random.Random) -> Iterator[Case]:
+    """What was worked out at one point, or for a formula of the same shape, must not be taken for granted."""
+    text = "x * sin(y) + (y - z)^2 / exp(x) + cos(z) * log(sigmoid(y) + {})"
+    first, other = (edges.near(rng, text.format(constant)) for constant in (1, 2))
+    x, y, z = first.values.values()
+    points: list[dict[str, float]] = [
+        {"x": 0, "y": 0, "z": 0},
+        {"x": x, "y": y, "z": z},
+        {"y": x, "z": y, "x": z},
+        {"x": -1.0, "y": y, "z": z},
+        {"x": -2.0, "y": y, "z": z},
+        {"x": -2.0, "y": y, "z": z + 4e-5},
+        {"x": x, "y": y, "z": z},
+    ]
+    yield _in_turn([*(Formula(first.steps, point) for point in points), Formula(other.steps, points[-1])])
 
 
 def values_unchanged(rng: random.Random) -> list[Case]:

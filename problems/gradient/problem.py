@@ -50,4 +50,6 @@ PROBLEM = Problem(
     as_python=args_as_python,
     draw=_draw,
     audit=_audit,
+    # The reference keeps its own stack, and the statement promises room for plain recursion too.
+    also_correct=[Path("examples/correct/reverse_tape.py")],
 )

@@ -20,6 +20,7 @@ _READ_FILE, _READ_DIR = 1 << 2, 1 << 3
 _RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}
 _SET_PDEATHSIG, _SET_SECCOMP, _SET_NO_NEW_PRIVS, _MODE_FILTER = 1, 22, 38, 2
 _CAPABILITY_VERSION_3 = 0x20080522
+_O_PATH = 0o10000000  # a Python built against old headers, as some of conda's are, has no os.O_PATH
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -91,7 +92,7 @@ def _call(name: str, *args: int | bytes) -> int:
 
 
 def _grant(ruleset: int, path: str, rights: int) -> None:
-    fd = os.open(path, os.O_PATH)
+    fd = os.open(path, _O_PATH)
     _call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, fd), 0)
     os.close(fd)
 

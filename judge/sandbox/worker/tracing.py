@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from .loading import is_students
+from .errors import is_students
 
 
 @contextmanager

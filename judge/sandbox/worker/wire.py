@@ -1,5 +1,6 @@
 """Messages are a 4-byte length and a body. The judge sends marshal; a submission's process sends only JSON."""
 
+import enum
 import marshal
 import os
 from typing import Any
@@ -7,6 +8,15 @@ from typing import Any
 FULL, SECCOMP, NONE = "landlock+seccomp", "seccomp", "none"  # the levels of isolation
 HEADER = 4
 FILENAME = "submission.py"  # what tracebacks call the student's file, whatever its real name
+
+
+class Rescue(enum.Flag):
+    """The ways in which a file can be run other than as it is written."""
+
+    NONE = 0
+    QUIET = enum.auto()  # without its debug output
+    NO_TRIALS = enum.auto()  # without the tests that it runs at the top level
+    NO_PAUSES = enum.auto()  # without its short sleeps
 
 
 def frame(body: bytes) -> bytes:

@@ -31,10 +31,10 @@ def diagnose(failure: Failure, lab: Lab) -> Diagnosis | None:
         return None
     if mismatch.place[0] == 1 and _estimates_slopes(lab):
         return _FINITE_DIFFERENCES
-    is_slight = failure.check == "precision" or is_close(mismatch.got, mismatch.expected, _ROUGHLY)
+    is_slight = failure.check in ("precision", "rounding") or is_close(mismatch.got, mismatch.expected, _ROUGHLY)
     if is_slight and _loses_digits(lab):
         return _LOST_PRECISION
-    return _PRUNED if failure.check == "precision" and mismatch.got == 0 and _drops_tiny_slopes(lab) else None
+    return _PRUNED if failure.check == "rounding" and mismatch.got == 0 and _drops_tiny_slopes(lab) else None
 
 
 def _drops_tiny_slopes(lab: Lab) -> bool:

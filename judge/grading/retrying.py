@@ -1,0 +1,97 @@
+"""What is tried after a case fails. A file is always run as written first.
+
+1. Alone, on the newly loaded file. If it passes there, earlier calls left something behind.
+2. With the rescues that suit the fault. If it passes there, they stay on for the rest of the grading.
+
+The choice depends on the kind of fault and on the file, never on where the file happened to be stopped.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from judge.authoring import Case, Failure
+from judge.grading.session import Session
+from judge.report import Verdict
+from judge.sandbox.worker.wire import Rescue
+
+COSTLY = (Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT, Verdict.LOAD_ERROR)  # to meet again and again
+_ALL = ~Rescue.NONE
+_NOT_CALLED = ("load", "waiting")
+_SUITED = {
+    **dict.fromkeys(["time", "memory", "recursion", "exception"], Rescue.QUIET | Rescue.NO_TRIALS),
+    **dict.fromkeys(["idle", *_NOT_CALLED], _ALL),
+    **dict.fromkeys(["total", "missing"], Rescue.NONE),
+}  # any other fault, and a wrong answer, can come of what the file's own tests left behind
+_SHOWN_LINES = 5
+
+
+def attempt(case: Case, session: Session) -> Failure | None:
+    """The case's failure, if one stands. It has `earlier` cases if it fails only after them."""
+    earlier = tuple(session.history)
+    failure = session.run(case, keep_output=True)
+    if not failure:
+        return None
+    # Twice, so that a slow file can still be loaded if its process is lost later.
+    if earlier and failure.verdict not in COSTLY and session.can_reload(2):
+        session.reload()
+        if not (alone := session.run(case)):
+            return replace(failure, earlier=earlier)
+        failure = alone
+    failure = _rescue(failure, session)
+    if failure and failure.outcome.fault and session.can_reload(2):
+        session.reload()  # what an exception left half done is part of that failure, not a second one
+    return failure
+
+
+def _rescue(failure: Failure, session: Session) -> Failure | None:
+    before, was_called = session.rescues, failure.outcome.fault not in _NOT_CALLED
+    if not was_called:
+        session.release_reserve()
+    elif failure.verdict not in COSTLY and not session.can_reload(1):
+        return failure
+    suited = _SUITED.get(failure.outcome.fault, Rescue.NO_TRIALS) & ~_needless(session)
+    # A stopped test may have been setting things up, so the other rescues also get a turn without that one.
+    for rescues in dict.fromkeys([before | suited, before | suited & ~Rescue.NO_TRIALS]):
+        if rescues == before:
+            break
+        session.reload(rescues)
+        if session.load():
+            break
+        session.drop_needless_rescues(_needless(session))
+        if session.rescues == before:
+            break
+        again = session.run(failure.case)
+        if not again:
+            return None
+        if not was_called:
+            return again
+        if again.verdict is failure.verdict:
+            break
+        if again.mismatch and failure.verdict in COSTLY:
+            failure = again  # the time went on printing, and this is the mistake behind it
+    session.reload(before)
+    return failure
+
+
+def _needless(session: Session) -> Rescue:
+    """The rescues that are known to change nothing in this file."""
+    needless = Rescue.NONE if "sleep" in session.submission.code else Rescue.NO_PAUSES
+    for rescues, loading in session.loadings.items():
+        if not loading.failure and not loading.silenced:
+            needless |= rescues & Rescue.QUIET
+        # A silenced statement does not run, so it cannot show whether it is a test.
+        if not loading.failure and not loading.stopped_a_trial and not loading.silenced:
+            needless |= rescues & Rescue.NO_TRIALS
+    return needless
+
+
+def notes(session: Session) -> Iterator[str]:
+    """All that was not run as it is written."""
+    where, silenced = session.submission.where, session.loading.silenced
+    for skipped in session.skipped:
+        yield f"Skipped {'part of ' * skipped.in_part}{where(skipped.line)}: {skipped.reason}."
+    if silenced:
+        places = "; ".join(map(where, silenced[:_SHOWN_LINES])) + "; and more" * (len(silenced) > _SHOWN_LINES)
+        yield f"Your file failed with its debug output, so that was turned off, which costs no points: {places}."
+    if Rescue.NO_PAUSES in session.rescues:
+        yield "Your file took too long with its pauses, so short sleeps were skipped, which costs no points."

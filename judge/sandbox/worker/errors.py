@@ -1,0 +1,48 @@
+"""An exception in a student's code, as plain data."""
+
+import traceback
+import types
+from typing import Any
+
+from . import printing
+from .wire import FILENAME
+
+
+class AskedForInput(EOFError):
+    pass
+
+
+class Interrupted(BaseException):
+    """Ends a top-level statement. Its argument is the kind of fault."""
+
+
+def describe_error(error: BaseException) -> dict[str, Any]:
+    """An exception as plain data. Its own __str__ is never called: that could expand a formula."""
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if is_students(frame)]
+    if isinstance(error, SyntaxError):
+        text, lines = error.msg, [*lines, error.lineno or 1] if error.filename == FILENAME else lines
+    elif isinstance(error, OSError) and isinstance(error.strerror, str):
+        text = error.strerror
+    else:
+        text = ", ".join(_show(part, quoted=isinstance(error, KeyError)) for part in error.args[:4])
+    return {
+        "error": _kind(error),
+        "type": type(error).__name__,
+        "text": text[:300],
+        "line": (lines or [0])[-1],
+    }
+
+
+def _show(part: object, quoted: bool) -> str:
+    return repr(part) if quoted and isinstance(part, str) else str(printing.summarise(part))
+
+
+def is_students(frame: types.FrameType) -> bool:
+    return frame.f_code.co_filename == FILENAME
+
+
+def _kind(error: BaseException) -> str:
+    if isinstance(error, Interrupted):
+        return str(error)
+    kinds = {RecursionError: "recursion", MemoryError: "memory", SystemExit: "exit", AskedForInput: "input"}
+    return next((kind for base, kind in kinds.items() if isinstance(error, base)), "exception")
