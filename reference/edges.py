@@ -145,9 +145,21 @@ def range_ends(rng: random.Random) -> list[Formula]:
         near(rng, "x * y + z * w", x=1e-300, y=1e300, z=-1e300, w=1e-300),
         near(rng, "x^0.5 * y^-1", x=1e290, y=1e145),
         formula("x^1001 + y^-1000", x=-1.001, y=0.999),
+        formula("x^1000000000", x=1.000000001),
         formula("exp(s - t) + exp(u + v) + sigmoid(w - x)", s=1000.5, t=1000.0, u=-900.0, v=901.0, w=800.0, x=799.5),
         near(rng, "(w / x)^4 + (y * z)^-4", w=1e100, x=1e100, y=1e100, z=1e-100),
         formula("exp(w) * exp(x) + exp(y) / exp(z)", w=600.0, x=-599.0, y=-300.0, z=-301.0),
+    ]
+
+
+def regroupings(rng: random.Random) -> list[Formula]:
+    """As written these are exact. With their brackets moved, they overflow or lose a term."""
+    big = rng.randint(2, 9) * 1e18
+    return [
+        formula("w + (x + y) + ((x2 + y2) + z)", w=1.5, x=big, y=-big, x2=-big, y2=big, z=2.25),
+        formula("x + (y - z)", x=1.5, y=big, z=big),
+        near(rng, "((x * 1e300) * 1e-200) * 1e-200 * 1e100", x=1.0),
+        near(rng, "x * 1e290 / 1e100 / 1e100 / 1e100 / 1e100 * 1e110"),
     ]
 
 
@@ -160,7 +172,8 @@ def whole_numbers(rng: random.Random) -> list[Formula]:
     whole = rng.randint(2, 5)
     return [
         formula("log(s) + exp(t) + sin(u) + cos(v) + sigmoid(w) + x^0.5", **dict.fromkeys("stuvwx", whole)),
-        formula("x * 10^20", x=whole),
+        formula("x * 10^20 + y * (10000000000 * 30000000000)", x=whole, y=whole),
+        formula("x * (9000000000000000000 + 9000000000000000000)", x=whole),
         formula("x * y * z", x=whole * 10**10, y=3 * 10**10, z=-7 * 10**10),
     ]
 

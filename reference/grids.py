@@ -6,7 +6,7 @@ tests one term. Shapes, signs and special values are fixed, and the other number
 
 import random
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import cycle, product
 from typing import Any
 
 from reference.autodiff import BINARY, Expr, flatten
@@ -96,16 +96,29 @@ def same_operands(rng: random.Random) -> list[Formula]:
         for op in _BINARY:
             for kind, number in product(_KINDS, (*_SPECIAL, _ordinary(rng), -_ordinary(rng))):
                 yield op, (operand := kind(number)), operand
-            for inner in _BINARY:
-                x, y = _variable(_ordinary(rng)), _variable(-_ordinary(rng) - 2)
-                yield from (_copy(term) for z in (x, y) for term in _both_ways(op, (inner, x, y), z))
-                yield op, (inner, x, y), (inner, y, x)
+            x, y = _variable(_ordinary(rng)), _variable(-_ordinary(rng) - 2)
+            yield from (_copy((op, (inner, x, y), (inner, y, x))) for inner in _BINARY)
             x = _variable(_ordinary(rng) + 0.75)
             parts = [*((unary, x) for unary in _UNARY), *(("pow", x, k) for k in (2, -1, -2, 0.5)), x]
             yield from (_copy((op, part, other)) for part, other in zip(parts, [*parts[1:], parts[0]], strict=True))
             yield from (_copy((op, part, (*part,))) for part in parts[:-1])
 
     return packed(terms())
+
+
+def three_leaves(rng: random.Random) -> list[Formula]:
+    """Every way to join x, y and one of them again, side by side, so that a key which merges any two of them shows."""
+
+    def all_of_them(a: float, b: float, shares_inner: bool) -> Formula:
+        x, y, terms = _variable(a), _variable(b), []
+        inners = [(op, *pair) for op in _BINARY for pair in product((x, y), repeat=2)]
+        for inner, op, z in product(inners, _BINARY, (x, y)):
+            left, right = (inner, inner) if shares_inner else ((*inner,), (*inner,))
+            terms += [(op, left, z), (op, z, right)]
+        return _named(_weighted(list(filter(_is_legal, terms))))
+
+    a, b = _ordinary(rng), -_ordinary(rng) - 2
+    return [all_of_them(a, b, shares_inner=True), all_of_them(b, a, False), all_of_them(0.0, a, False)]
 
 
 def constants_only(rng: random.Random) -> list[Formula]:
@@ -116,9 +129,15 @@ def constants_only(rng: random.Random) -> list[Formula]:
 
 
 def many_variables(rng: random.Random) -> list[Formula]:
-    numbers = [number / 100 for number in rng.sample(range(50, 400), MANY_VARIABLES)]
-    products = [("mul", _variable(a), _variable(b)) for a, b in zip(numbers[::2], numbers[1::2], strict=True)]
-    return packed(products, MANY_VARIABLES)
+    """Every operator meets early names and late ones."""
+    variables = [_variable(number / 100) for number in rng.sample(range(50, 300), MANY_VARIABLES)]
+    terms: list[Term] = []
+    for op in cycle(OPERATORS):
+        if len(variables) < 2:
+            break
+        more = [variables.pop()] if op in BINARY else [2] if op == "pow" else []
+        terms.append((op, variables.pop(), *more))
+    return packed([*terms, *variables], MANY_VARIABLES)
 
 
 def _ordinary(rng: random.Random) -> float:
@@ -154,6 +173,14 @@ def _copy(term: Term) -> Term:
 def _sum(terms: list[Term]) -> Term:
     middle = len(terms) // 2
     return ("add", _sum(terms[:middle]), _sum(terms[middle:])) if middle else terms[0]
+
+
+def _weighted(terms: list[Term]) -> Term:
+    """A sum in which no term can make up for its mirror image."""
+    middle = len(terms) // 2
+    return (
+        ("add", _weighted(terms[:middle]), ("mul", _constant(0.9), _weighted(terms[middle:]))) if middle else terms[0]
+    )
 
 
 def _named(term: Term) -> Formula:

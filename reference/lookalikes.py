@@ -41,7 +41,7 @@ _IDIOMS_PER_FORMULA = 9
 
 def near_identities(rng: random.Random) -> list[Formula]:
     """Each idiom with different variables, and once more with another constant."""
-    return _idioms(rng, b="y{}", c=1) + _idioms(rng, b="y{}", c=2.5)
+    return _idioms(rng, b="y{}", c=1) + _idioms(rng, b="y{}", c=1.25)
 
 
 def identities(rng: random.Random) -> list[Formula]:
@@ -70,12 +70,14 @@ def similar_numbers(rng: random.Random) -> list[Formula]:
 
 
 def similar_names(rng: random.Random) -> list[Formula]:
-    """Names that a tidying step would merge, and names that read as a number, as a tuple or as Python."""
+    """Names that a tidying step would merge, and names that read as a number, as Python or as a step's own name."""
     groups = [
         ["x", "x ", " x", "X", "x\n", "é", "e\u0301", "ﬁ", "fi", "x1", "x01", "a.b", "a_b", "a-b", "a b"],
         ["2", "3.5", "4", "-1", "nan", "e", "pi", "math", "sin", "exp", "lambda", "None", "self", "_", "__class__"],
         ["it's", '"', "\\", "{x}", "%s", "x,y", "x:y", "x|y", "x+y", "(x)", "x", "y", "pow", "long" * 80],
     ]
+    for prefixes in (["t", "v", "n", "_", "_t", "tmp"], ["node", "s", "z", "_v", "%", "#"]):
+        groups.append([f"{prefix}{number}" for number in (3, 1, 2) for prefix in prefixes])
     formulas = []
     for names in groups:
         weighted = near(rng, " + ".join(f"{[2, 3.5, 4, -1][n % 4]} * v{n}" for n in range(len(names))))

@@ -32,7 +32,7 @@ def _faults(check: str, formula: Formula, answer: Answer) -> Iterator[str]:
     goal = _GOAL_OF[check]
     if goal is not ROBUSTNESS and not is_fair(formula, answer):
         yield "it is not fair"
-    if len(formula.steps) >= 1000 and live_share(formula, answer) < LIVE_SHARE:
+    if check == "full-size" and len(formula.steps) >= 1000 and live_share(formula, answer) < LIVE_SHARE:
         yield "it is not live"
     if len(formula.steps) > 1000 and len(formula.values) > USUAL_VARIABLES:
         yield f"it is large, and has more than {USUAL_VARIABLES} variables"

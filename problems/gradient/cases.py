@@ -73,6 +73,13 @@ def deep_sums(rng: random.Random) -> list[Formula]:
     return [edges.near(rng, stacked("x", level, MAX_DEPTH - 1)) for level in ("t + 0.25", "0.5 + t")]
 
 
+def deep_operators(rng: random.Random) -> list[Formula]:
+    """Frames can be spent in one operator's branch alone. On top, each of the others comes just once."""
+    levels = ("sin(t)", "t^0.999", "1.001 * t", "t / 1.001", "1.5 - t")
+    top = "cos(sigmoid(exp(log(t))))"
+    return [edges.near(rng, stacked("x", level, MAX_DEPTH - 5, top), x=1.0) for level in levels]
+
+
 def long_offset_sum(rng: random.Random) -> list[Formula]:
     """So many slopes that no estimate gets them all by luck."""
     return [edges.near(rng, "(s * t + u * v) + (w * x + y * z) + 1e9")]
@@ -93,7 +100,9 @@ def ladders(rng: random.Random) -> list[Formula]:
 def operator_towers(rng: random.Random) -> list[Formula]:
     """A memo can be forgotten in one operator's branch alone."""
     towers = [edges.near(rng, stacked("x", level, LEVELS, "t + x")) for level in ("t - t", "t / t")]
-    return [*towers, parsed(stacked("x", "t * t", LEVELS, "t + x"), x=0.0)]
+    # A shortcut for a - a, a * a or a / a that compares with == walks the whole of two equal towers.
+    twins = stacked("x", "t + t", LEVELS, "a = t; ") + stacked("x", "t + t", LEVELS, "(a - t) + (a * t + a / t * x)")
+    return [*towers, parsed(stacked("x", "t * t", LEVELS, "t + x"), x=0.0), parsed(twins, x=2.0**-LEVELS)]
 
 
 def fresh_calls(rng: random.Random) -> Iterator[Case]:

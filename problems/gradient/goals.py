@@ -33,10 +33,10 @@ CHAIN_RULE = Goal(
         _check("leaves", "a variable or a constant alone", built(edges.leaves), 1),
         _check("constants", "constants", built(edges.constants), 2, ["add"]),
         _check("values", "a formula with no variables", built(grids.constants_only), 3, [*OPERATORS, "constants"]),
-        _check("unused-names", "names that do not occur", built(edges.unused_names), 2, ["add"]),
+        _check("unused-names", "names that do not occur", built(edges.unused_names), 3, ["add"]),
         _check("nesting", "sums inside products", built(edges.nesting), 4, ["add", "sub", "mul", "constants"]),
         _check("odd-names", "any text as a name", built(edges.odd_names, lookalikes.similar_names), 2, ["nesting"]),
-        _check("many-variables", f"{grids.MANY_VARIABLES} variables", built(grids.many_variables), 2, ["nesting"]),
+        _check("many-variables", f"{grids.MANY_VARIABLES} variables", built(grids.many_variables), 1, [*OPERATORS]),
         _check("depth", f"sums {MAX_DEPTH} deep", built(cases.deep_sums), 4, ["constants"]),
         _check(
             "precision",
@@ -66,7 +66,7 @@ CHAIN_RULE = Goal(
         _exact(
             "scale",
             "very large and very small numbers",
-            built(edges.scales, edges.range_ends),
+            built(edges.scales, edges.range_ends, edges.regroupings),
             3,
             ["rounding", "div", "pow", "exp", "log", "sin", "sigmoid"],
         ),
@@ -80,7 +80,7 @@ CHAIN_RULE = Goal(
         _exact(
             "deep-compositions",
             f"all operators, {MAX_DEPTH} deep",
-            drawn("chain", 2 * MAX_DEPTH),
+            joined(built(cases.deep_operators), drawn("chain", 2 * MAX_DEPTH)),
             3,
             ["compositions", "depth"],
         ),
@@ -114,7 +114,7 @@ ACCUMULATION = Goal(
         _check(
             "same-operands",
             "one operand on both sides",
-            built(grids.same_operands, lookalikes.identities),
+            built(grids.same_operands, grids.three_leaves, lookalikes.identities),
             1,
             ["products", "equal-tuples", "compositions"],
         ),

@@ -30,6 +30,7 @@ def install() -> None:
     sys.dont_write_bytecode = True
     printing.install()
     _offer_null_device()
+    os.urandom(1)  # a Python built without getrandom(2) opens a device on first use, and keeps it open
 
 
 def _offer_null_device() -> None:
