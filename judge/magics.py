@@ -16,6 +16,7 @@ RUNS_ITS_BODY = {"time", "capture", "prun"}
 _PYLAB = ["import numpy, numpy as np", *(f"from numpy{part} import *" for part in (".random", ".linalg", ""))]
 # IPython runs these without their %, when they are alone in a cell.
 _BARE_MAGIC = re.compile(r"(pip3?|conda|cd|ls|cat|mkdir|matplotlib|pylab|load_ext|run) +[^=(\s]")
+_CHARACTERS_PER_LINE = 20  # what starting a line costs IPython, beyond its text
 _LINE_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")  # to str.splitlines, but not to Python
 
 
@@ -69,7 +70,7 @@ def _transformed(cell: str, effort: Effort) -> list[str]:
         lines = tidy(lines)
     lines, changed = ["\n"] * (len(given) - len(lines)) + lines, True
     while changed:
-        effort.spend(len(cell) + 1000)
+        effort.spend(len(cell) + _CHARACTERS_PER_LINE * (len(lines) + 10))
         try:
             changed, after = manager.do_one_token_transform(lines)
         except (SyntaxError, ValueError, IndexError, RecursionError):

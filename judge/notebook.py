@@ -2,6 +2,8 @@
 
 import json
 import re
+from bisect import bisect_left
+from itertools import accumulate
 from typing import Any
 
 from judge import magics
@@ -46,14 +48,12 @@ def from_script(filename: str, name: str, text: str) -> Submission:
     code = _COMMENTED_CELL.sub(lambda cell: _uncommented(cell[0], text, effort), _COMMENTED_MAGIC.sub(r"\1", text))
     # As in a notebook, a scratch cell with a syntax error is skipped. Only empty lines show where it ends.
     while (error := magics.syntax_error(code := magics.as_python(code, effort))) and error.lineno:
-        paragraphs, first = re.split(r"(?<=\n\n)(?=\S)", code), 1
-        for index, paragraph in enumerate(paragraphs):
-            first += paragraph.count("\n")
-            if first > error.lineno or index == len(paragraphs) - 1:
-                paragraphs[index] = _commented_out(paragraph)
-                skipped.append(_broken(paragraph, error))
-                break
-        code = "".join(paragraphs)
+        paragraphs = re.split(r"(?<=\n\n)(?=\S)", code)
+        index = bisect_left(list(accumulate(part.count("\n") for part in paragraphs[:-1])), error.lineno)
+        # Python notices that a block is missing only on the next line that holds code.
+        index -= bool(magics.syntax_error("".join(paragraphs[:index])))
+        skipped.append(_broken(paragraphs[index], error))
+        code = "".join([*paragraphs[:index], _commented_out(paragraphs[index]), *paragraphs[index + 1 :]])
     return Submission(name, code, skipped=tuple(skipped))
 
 

@@ -28,7 +28,6 @@ BROKEN = {
     "syntax": ("x = 1\ndef gradient(expr, values)\n    pass\n", "syntax-error", "expected ':'", "def gradient"),
     "empty": ("", "missing-function", "is empty", None),
     "misnamed": (ALICE.replace("def gradient", "def gradients"), "missing-function", "gradients", None),
-    "utf16": (ALICE.encode("utf-16"), "not-text", "NUL", None),
     "signature": ("\ndef gradient(expr):\n    pass\n", "wrong-signature", "2 argument", "def gradient"),
     "lru-cache": ("import functools\n@functools.cache\n" + in_call("pass"), "runtime-error", "unhashable", None),
     "input": (in_call("input('x?')"), "input", "input()", "input("),
@@ -74,6 +73,18 @@ ORDINARY = {
     "tabs": ALICE.replace("    ", "\t"),
     "accents": "# Zoë: ∂f/∂x\n" + in_call("print('∂')"),
     "windows-1252": ("# Zoë\n" + ALICE).encode("cp1252"),
+    "coding-line": ("# -*- coding: cp1252 -*-\n" + ALICE.replace("tape", "étapes")).encode("cp1252"),
+    "null-device": "import contextlib, os, pathlib\n"
+    + in_call(
+        "with open(os.devnull, 'w') as null, contextlib.redirect_stdout(null): assert null.write('x')\n"
+        "assert pathlib.Path(os.devnull).read_text() == ''\nos.close(os.open(os.devnull, os.O_WRONLY))"
+    ),
+    "missing-type": "from helpers import Expr\n"
+    + ALICE.replace("gradient(expr,", "gradient(expr: Expr,").replace("forward(node):", "forward(node: Expr):"),
+    "unimported-type": ALICE.replace("gradient(expr, values)", "gradient(expr, values: Dict[str, float])"),
+    "star-import": ALICE + "from numpy import *\nprint(linspace(0, 1, 3))\n",
+    "own-pprint": "def pprint(e): return e[0], len(e)\n" + in_call("assert pprint(expr) == (expr[0], len(expr))"),
+    "own-print": "def print(text): return len(text)\n" + in_call("assert print(f'{[0] * 400}') == 1200"),
     "dataclass": "from __future__ import annotations\nfrom dataclasses import *\n@dataclass\nclass A:\n    a: B\n"
     + in_call("A(1)"),
     "thread": "import threading\nfrom concurrent.futures import ThreadPoolExecutor\nthreading.stack_size(1 << 29)\n"

@@ -73,6 +73,11 @@ def deep_sums(rng: random.Random) -> list[Formula]:
     return [edges.near(rng, stacked("x", level, MAX_DEPTH - 1)) for level in ("t + 0.25", "0.5 + t")]
 
 
+def every_operator(rng: random.Random) -> list[Formula]:
+    """A random tree can lack one."""
+    return [edges.near(rng, "cos(sigmoid(s * t) + exp(u - v)) / log(w^1.5 + sin(x) + 2.5)")]
+
+
 def deep_operators(rng: random.Random) -> list[Formula]:
     """Frames can be spent in one operator's branch alone. On top, each of the others comes just once."""
     levels = ("sin(t)", "t^0.999", "1.001 * t", "t / 1.001", "1.5 - t")

@@ -73,7 +73,12 @@ CHAIN_RULE = Goal(
         _exact(
             "compositions",
             "all operators together",
-            joined(drawn("tree", 15, variables=4), drawn("tree", 60, variables=8), drawn("chain", 60, 30)),
+            joined(
+                built(cases.every_operator),
+                drawn("tree", 15, variables=4),
+                drawn("tree", 60, variables=8),
+                drawn("chain", 60, 30),
+            ),
             5,
             ["look-alikes"],
         ),

@@ -90,6 +90,7 @@ def test_both_formats_restore_the_sharing(tmp_path):
         (json.dumps(GOOD | {"schema": 2}), "unknown schema 2"),
         (json.dumps(GOOD | {"grads": {}}), "exactly the names"),
         (json.dumps(GOOD)[:40], "cut short"),
+        pytest.param(" " * (65 << 20), "limit of 64 MB", id="endless"),
     ],
 )
 def test_a_damaged_fixture_gets_its_line_and_the_reason(tmp_path, line, reason):

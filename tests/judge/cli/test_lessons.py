@@ -111,3 +111,9 @@ def test_an_unclear_csv_is_refused(tmp_path, text, cause):
 def test_a_descent_that_goes_wrong_stops_with_advice(text, stop):
     stderr = judge("descend", text, "--at", "x=1", "--rate", 1.5, "--plot", "plot.svg", code=1).stderr
     assert stop in stderr and "smaller rate" in stderr
+
+
+@pytest.mark.parametrize("rows", ["1,2\n" * 1_100_000, f"1,2.{'5' * 100}\n" * 210_000], ids=["many", "long"])
+def test_data_past_the_limit_is_refused(tmp_path, rows):
+    write_files(tmp_path, {"data.csv": f"x,y\n{rows}"})
+    assert "limit of 20 MB and 1,000,000 rows" in judge(*FIT, code=2).stderr

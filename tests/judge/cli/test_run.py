@@ -46,6 +46,9 @@ def test_any_file_name_works_under_any_locale(tmp_path, name):
         ("problem = 'nowhere'", "no problem named"),
         ("isolation = 'none'", "--no-sandbox"),
         ("points = [", "judge.toml"),
+        ("limits.recursion = 100", "nobody was graded"),
+        pytest.param("#" * 2_000_000, "limit of 1 MB", id="large"),
+        pytest.param("points = " + "[" * 5000, "nest too deeply", id="deep"),
     ],
 )
 def test_a_bad_setting_exits_2_and_names_the_cause(tmp_path, settings, cause):

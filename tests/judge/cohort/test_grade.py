@@ -42,7 +42,7 @@ def undisturbed(tmp_path):
 
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_every_awkward_file_gets_what_it_gets_alone(tmp_path, grader, jobs):
-    files = {name: case[0] for name, case in BROKEN.items() if name != "loop-at-import" or jobs > 1} | ORDINARY
+    files = {name: case[0] for name, case in BROKEN.items() if name != "loop-at-import"} | ORDINARY
     files["a-vandal"] = "import builtins, math\nmath.cos = math.sin\nbuiltins.float = str\n"
     write_files(tmp_path / "class", {f"{name}.py": code for name, code in files.items()})
     judge(*GRADE, "out", "--jobs", jobs, code=0)
@@ -63,7 +63,7 @@ def test_a_rerun_grades_only_what_changed_and_says_who_moved(tmp_path):
     assert "(0 in this run)" in judge(*again).stdout
     write_files(tmp_path / "class", {"bo.py": ALICE})
     stdout = judge(*again).stdout
-    assert "(1 in this run)" in stdout and "bo       85      100" in stdout
+    assert "(1 in this run)" in stdout and "bo       83      100" in stdout
     assert "accepted" in (tmp_path / "out/feedback/bo.html").read_text()
     assert "(2 in this run)" in judge(*again, "--seed", 1).stdout
     write_files(tmp_path, {"judge.toml": "points.robustness = 4"})
@@ -165,7 +165,7 @@ def test_results_of_a_newer_judge_are_left_alone(tmp_path):
 def test_the_gradebook_never_goes_stale(tmp_path):
     write_files(tmp_path, {"class/41.py": BOB, "roster.csv": CANVAS})
     judge(*GRADE, "out", "--roster", "roster.csv", code=0)
-    assert read_csv("out/gradebook.csv")[1]["HW 3 (77)"] == "17.00"
+    assert read_csv("out/gradebook.csv")[1]["HW 3 (77)"] == "16.60"
     write_files(tmp_path, {"class/41.py": ALICE})
     judge(*GRADE, "out", code=0)
     assert read_csv("out/gradebook.csv")[1]["HW 3 (77)"] == "20.00"

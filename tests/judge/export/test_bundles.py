@@ -74,7 +74,7 @@ def test_the_gradescope_zip_works_as_uploaded(tmp_path):
     assert result["score"] == 110 and "Isolation: landlock+seccomp" in result["output"]
     assert [entry["name"] for entry in result["leaderboard"]] == ["Score", "CPU seconds"]
     result = upload({"a.py": "import numpy\n" + BOB}, without_landlock)
-    assert result["score"] == 95 and "Isolation: seccomp" in result["output"] and "Skipped" not in result["output"]
+    assert result["score"] == 93 and "Isolation: seccomp" in result["output"] and "Skipped" not in result["output"]
     assert (root / "source/seed").read_text().strip() not in json.dumps(result)
     result = upload({})
     assert result["score"] == 0 and "no Python file" in result["output"]
@@ -90,7 +90,7 @@ def test_the_classroom_bundle_has_no_seed_and_ignores_the_checkouts_files(tmp_pa
     command = [sys.executable, tmp_path / "classroom50/autograder.py"]
     subprocess.run(command, cwd=checkout, env=os.environ | CLASSROOM, check=True, capture_output=True)
     result = json.loads((checkout / "result.json").read_text())
-    assert (result["schema"], result["score"], result["max-score"]) == ("classroom50/result/v1", 85, 100)
+    assert (result["schema"], result["score"], result["max-score"]) == ("classroom50/result/v1", 83, 100)
 
 
 def test_a_teachers_own_solution_is_not_published_by_default():

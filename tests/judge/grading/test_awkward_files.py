@@ -1,14 +1,16 @@
 import pytest
 
-from judge import Verdict
+from judge import Grader, Limits, Settings, Verdict
+from judge.submission import Submission
 from tests.awkward import BROKEN, ORDINARY
-from tests.support import ALICE, in_call, in_cos, line_of, notebook
+from tests.support import ALICE, in_call, in_cos, line_of
 
 
 @pytest.mark.parametrize("name", BROKEN)
-def test_a_broken_file_gets_a_plain_message(grade, name):
+def test_a_broken_file_gets_a_plain_message(name):
     code, expected, words, on_line = BROKEN[name]
-    report = grade(code)
+    with Grader(Settings(limits=Limits(load_seconds=1)), seed=7) as grader:
+        report = grader.grade(Submission("student", code))
     finding = report.findings[0]
     assert not report.accepted
     assert (finding.code, words in finding.message) == (expected, True), finding.message
@@ -57,27 +59,7 @@ def test_free_frames_are_exact(grade, setup, frames, fits):
     assert grade(code).check("add").verdict is (Verdict.ACCEPTED if fits else Verdict.RECURSION_LIMIT)
 
 
-def test_a_notebook_keeps_its_function_among_magics_and_scratch(grade):
-    cells = [
-        "%matplotlib inline\n!pip install it's \\\n  more\nfiles = !ls",
-        "%%bash\nrm x",
-        "oops(",
-        "%%time\n" + ALICE,
-    ]
-    cells += ["gradient?", "rest = (7\n% 4)\ntext = '''\n!kept\n'''\nprint(rest, text.strip())"]
-    report = grade(notebook(*cells), "hw.ipynb")
-    assert report.accepted
-    assert report.output == "3 !kept\n"
-    assert [note.split(":")[0] for note in report.notes] == ["Skipped cell 2, line 4", "Skipped cell 4, line 1"]
-
-
-def test_a_notebook_error_is_given_by_cell_and_line(grade):
-    assert grade(notebook("x = 1", in_call("1 / 0")), "hw.ipynb").findings[0].where == "cell 3, line 2"
-    finding = grade(notebook("x = 1", "def gradient(expr, values):\n    return ("), "hw.ipynb").findings[0]
-    assert finding.where == "cell 3, line 2" and "syntax error" in finding.message
-
-
-def test_a_notebook_is_read_as_ipython_would(grade):
-    solution = " x = 1\n" + ALICE.replace("import math", "%time import math")
-    assert grade(notebook(solution, "%%writefile stub.py\ndef gradient(e, v): pass"), "hw.ipynb").accepted
-    assert grade(notebook("%%writefile hw.py\n" + ALICE), "hw.ipynb").accepted
+def test_a_star_import_runs_but_does_not_replace_the_function(grade):
+    report = grade(ORDINARY["star-import"])
+    assert report.output == "[0.  0.5 1. ]\n"
+    assert "would have replaced your function gradient" in report.notes[0]

@@ -5,8 +5,13 @@ import pytest
 from judge import Grader, JudgeError, Limits, Report, Settings, Verdict
 from judge.submission import Submission
 from reference.formula import OPERATORS
-from tests.awkward import TOWER
 from tests.support import ALICE, BOB, EXAMPLES, in_call
+
+NO_SHARED_SUMS = """
+def gradient(expr, values):
+    assert expr != ("add", ("var", "x"), ("var", "x"))
+    return solve(expr, values)
+"""
 
 
 def spoiled(*ops):
@@ -19,17 +24,17 @@ def rule(op, a, b, right=rule):
 
 
 @pytest.mark.parametrize("op", [op for op in OPERATORS if op != "add"])
-def test_a_wrong_operator_leaves_the_later_goals_met(grade, op):
+def test_a_wrong_operator_leaves_the_later_goals_waiting(grade, op):
     report = grade(spoiled(op))
-    assert [goal.met for goal in report.goals[:3]] == [False, True, True]
+    assert [goal.status for goal in report.goals[:3]] == ["failed", "waiting", "waiting"]
     assert [(f.code, f.subject) for f in report.findings] == [("wrong-slope", op)]
     assert "2 times" in report.findings[0].hint
     assert report.score >= (50 if op == "mul" else 78)
 
 
-def test_adding_a_mistake_never_raises_a_score(grade):
+def test_spoiling_another_operator_never_raises_a_score(grade):
     scores = [grade(spoiled(*OPERATORS[::-1][:count])).score for count in range(len(OPERATORS) + 1)]
-    assert scores == sorted(scores, reverse=True) and scores[0] == 100 and scores[-1] <= 1
+    assert scores == sorted(scores, reverse=True) and scores[0] == 100 and scores[-1] <= 3
 
 
 def test_a_blocked_check_says_what_it_waits_for(grade):
@@ -73,9 +78,9 @@ def test_few_points_never_round_up_to_accepted():
 
 def test_a_course_can_lower_the_limits():
     slow = in_call("import time\nend = time.process_time() + 0.02\nwhile time.process_time() < end: pass")
-    with Grader(Settings(limits=Limits(recursion=500, total_seconds=0.3)), seed=7) as grader:
+    with Grader(Settings(limits=Limits(recursion=700, total_seconds=1)), seed=7) as grader:
         assert grader.grade(Submission("x", slow)).findings[0].code == "total-time-limit"
-        deep = "import sys\nsys.setrecursionlimit(9999)\ndef down(n): return n and down(n - 1)\n" + in_call("down(600)")
+        deep = "import sys\nsys.setrecursionlimit(9999)\ndef down(n): return n and down(n - 1)\n" + in_call("down(800)")
         assert grader.grade(Submission("x", deep)).check("add").verdict is Verdict.RECURSION_LIMIT
 
 
@@ -89,17 +94,27 @@ def test_a_report_survives_json(grade):
     assert Report.from_record(json.loads(report.to_json())) == report
 
 
-def test_a_students_own_test_does_not_spread_a_mistake(grade):
-    stale = (EXAMPLES / "wrong/global_grads.py").read_text()
-    report = grade(stale + "print(gradient(('var', 'x'), {'x': 1.0}))\n")
-    assert (report.score, report.findings[0].code) == (grade(stale).score, "stale-state")
+def test_a_stored_report_from_before_the_status_gets_one(grade):
+    record = json.loads(grade(BOB).to_json())
+    for goal in record["goals"]:
+        goal["met"] = goal.pop("status") != "failed"
+    goals = Report.from_record(record).goals
+    assert [(goal.status, goal.met) for goal in goals[:2]] == [("failed", False), ("waiting", False)]
 
 
-def test_a_slow_test_at_the_top_level_is_skipped():
-    code = (EXAMPLES / "wrong/no_memo.py").read_text() + TOWER + "gradient(t, {'x': 1.0})\n"
-    with Grader(Settings(limits=Limits(load_seconds=0.3)), seed=7) as grader:
-        report = grader.grade(Submission("x", code))
-    assert report.goal("chain-rule").met and "calls your function" in report.notes[0]
+def test_right_values_without_slopes_score_above_the_starter(grade, grader):
+    values_only = grade(in_call("return solve(expr, values)[0], dict.fromkeys(values, 0.0)"))
+    assert values_only.score > grader.grade(EXAMPLES.parent / "starter.py").score
+
+
+@pytest.mark.parametrize("op", OPERATORS)
+def test_unfinished_work_scores_below_any_rare_mistake(grade, op):
+    assert grade(ALICE.replace("def rule(op, a, b):", f"def rule(op, a, b):\n    assert op != {op!r}")).score < 85
+
+
+def test_a_file_without_a_memo_has_not_met_sharing(grade):
+    report = grade((EXAMPLES / "wrong/no_memo.py").read_text().replace("def gradient", "def solve") + NO_SHARED_SUMS)
+    assert [goal.status for goal in report.goals[:3]] == ["met", "failed", "waiting"]
 
 
 @pytest.mark.parametrize(

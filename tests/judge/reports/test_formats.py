@@ -23,7 +23,24 @@ def test_every_format_shows_the_same_score():
         assert result["score"] == sum(test["score"] for test in result["tests"]) == score
     [suite] = JUnitXml.fromstring(bob_as("junit").encode())
     assert {item.name: item.value for item in suite.properties()}["score"] == str(score)
-    assert (suite.failures, [case.is_passed for case in suite]) == (1, [False, True, True, True])
+    assert (suite.failures, [case.is_passed for case in suite]) == (3, [False, False, False, True])
+
+
+def test_every_format_says_when_a_goal_is_waiting():
+    goals = json.loads(bob_as("json"))["goals"]
+    assert [goal["status"] for goal in goals] == ["failed", "waiting", "waiting", "met"]
+    assert [goal["met"] for goal in goals] == [False, False, False, True]
+    for format in ("text", "markdown", "html"):
+        assert len(re.findall(r"[ >]waiting[ <]", bob_as(format))) == 2
+    tests = json.loads(bob_as("gradescope"))["tests"]
+    assert [(test["status"], "waiting" in test["output"]) for test in tests[:2]] == [
+        ("failed", False),
+        ("failed", True),
+    ]
+    test = json.loads(bob_as("classroom50"))["tests"][1]
+    assert not test["passed"] and "waiting" in test["details"]
+    [suite] = JUnitXml.fromstring(bob_as("junit").encode())
+    assert list(suite)[1].result[0].message == "waiting, 27 / 30"
 
 
 @pytest.mark.parametrize("format", ["text", "json", "markdown", "junit", "html", "gradescope", "classroom50"])
@@ -48,8 +65,8 @@ def test_on_github_the_students_line_is_annotated(tmp_path):
     actions = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": tmp_path / "summary"}
     [command] = re.findall(r"^\s*::.*", judge("run", "hw, 1.py", code=1, **actions).stdout, re.MULTILINE)
     assert command.startswith(f"::error file=hw%2C 1.py,line={line_of(code, 'raise')},") and "100%25%0A" in command
-    assert "85 / 100" in (tmp_path / "summary").read_text()
-    assert json.loads(judge("run", "hw, 1.py", "--format", "json", **actions).stdout)["score"] == 85
+    assert "81 / 100" in (tmp_path / "summary").read_text()
+    assert json.loads(judge("run", "hw, 1.py", "--format", "json", **actions).stdout)["score"] == 81
 
 
 def test_a_step_summary_stays_within_githubs_limit(tmp_path, monkeypatch):

@@ -44,10 +44,16 @@ def column(page, number):
     return page.locator(f"#students td:nth-child({number})")
 
 
+def test_the_dashboard_counts_waiting_goals_apart_from_met_ones(page, out):
+    page.goto((out / "index.html").as_uri())
+    expect(page.locator(".share", has_text="accumulation")).to_contain_text("1 (33%)2 waiting")
+    expect(page.locator(".share", has_text="chain-rule")).not_to_contain_text("waiting")
+
+
 def test_the_table_can_be_searched_sorted_and_followed_by_keyboard(page, out):
     page.goto((out / "index.html").as_uri())
     expect(column(page, 1)).to_have_text([NASTY, "Zoë", "ada"])
-    for order in (["85", "85", "100"], ["100", "85", "85"]):
+    for order in (["81", "83", "100"], ["100", "83", "81"]):
         page.get_by_role("button", name="Score").press("Enter")
         expect(column(page, 3)).to_have_text(order)
     page.get_by_label("Search").fill("zoe")

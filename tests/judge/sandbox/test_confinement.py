@@ -121,7 +121,7 @@ def test_neither_the_environment_nor_the_seed_nor_an_answer_is_in_its_memory(mon
         grader.grade(Submission("earlier", "# important: canary_from_another_student\n" + ALICE))
         with grader.session(Submission("probe", "import os\nprint(os.environ)\n" + in_call("1 / 0"))) as session:
             case = grader.suite["exp"][0]
-            session.run(case)
+            session.run(case, keep_output=True)
             memory = read_memory(session._process._pid)
     assert session.output == b"environ({})\n"
     assert b"def solve" in memory  # the search does find what is there
@@ -136,7 +136,7 @@ def read_memory(pid):
 
 
 @pytest.mark.parametrize("level", ["seccomp", "none"])
-@pytest.mark.parametrize("name", ["thread", "asyncio", "numpy", "other-types", "dataclass"])
+@pytest.mark.parametrize("name", ["thread", "asyncio", "numpy", "other-types", "dataclass", "null-device", "logging"])
 def test_ordinary_files_work_at_the_lower_levels(level, name):
     assert run(ORDINARY[name], level).accepted
 

@@ -1,8 +1,9 @@
 import json
+import zipfile
 
 import pytest
 
-from tests.support import judge, results
+from tests.support import judge, results, write_files
 
 
 @pytest.fixture
@@ -70,3 +71,28 @@ def test_verify_finds_a_tight_limit(edit):
     burn = "    end = time.process_time() + 0.05 * (not intervals)\n    while time.process_time() < end: pass\n"
     edit("examples/correct/sweep.py", "def merge(intervals):\n", f"import time\ndef merge(intervals):\n{burn}")
     assert "FAILED Time limits" in judge("verify", "intervals", code=1).stdout
+
+
+def test_settings_that_the_solution_fails_grade_nobody(tmp_path, edit):
+    edit("solution.py", "    merged = []", "    merged = [] if down(150) else None")
+    edit("solution.py", "def merge", "def down(n):\n    return not n or down(n - 1)\n\n\ndef merge")
+    write_files(tmp_path, {"judge.toml": "problem = 'intervals'\nlimits.recursion = 100"})
+    for command in ("run intervals/starter.py", "grade intervals/examples/correct --out out", "export gradescope"):
+        assert "solution.py scores 0 of 10" in judge(*command.split(), code=2).stderr
+    assert not results("out") and not (tmp_path / "autograder.zip").exists()
+
+
+def test_export_takes_a_problems_subpackages_and_no_other_folder(tmp_path, edit):
+    edit("problem.py", "from .solution", "from . import (\n    named,\n)\nfrom .loose.deep import part\nfrom .solution")
+    parts = ["lib/__init__.py", "lib/table.json", "loose/deep/part.py", "named/a.py", "data/a.txt"]
+    write_files(tmp_path / "intervals", dict.fromkeys([*parts, "submissions/ada.py", ".venv/a.py"], ""))
+    judge("export", "gradescope", "--problem", "intervals", code=0)
+    sent = [name.removeprefix("problem/intervals/") for name in zipfile.ZipFile("autograder.zip").namelist()]
+    assert {name for name in sent if "/" in name} == set(parts)
+
+
+def test_export_refuses_a_problem_that_needs_a_file_which_is_not_sent(tmp_path, edit):
+    edit("problem.py", "def case", "open(__file__.replace('problem.py', 'cases.json')).close()\n\n\ndef case")
+    write_files(tmp_path, {"intervals/cases.json": "[]"})
+    stderr = judge("export", "gradescope", "--problem", "intervals", code=2).stderr
+    assert "cases.json" in stderr and "data/" in stderr
