@@ -159,12 +159,15 @@ def regroupings(rng: random.Random) -> list[Formula]:
         formula("w + (x + y) + ((x2 + y2) + z)", w=1.5, x=big, y=-big, x2=-big, y2=big, z=2.25),
         formula("x + (y - z)", x=1.5, y=big, z=big),
         near(rng, "((x * 1e300) * 1e-200) * 1e-200 * 1e100", x=1.0),
-        near(rng, "x * 1e290 / 1e100 / 1e100 / 1e100 / 1e100 * 1e110"),
     ]
 
 
-def far_angles(rng: random.Random) -> list[Formula]:
-    return [near(rng, "sin(x) + cos(y)", x=1e15, y=-3e13)]
+def odd_angles(rng: random.Random) -> list[Formula]:
+    """Very far from 0, and so near a peak that the slope is tiny until it is multiplied up."""
+    return [
+        near(rng, "sin(x) + cos(y)", x=1e15, y=-3e13),
+        formula("1e9 * (cos(w) + cos(x) + sin(y) + sin(z))", w=5e-9, x=3.14159265, y=1.57079633, z=1.57079632),
+    ]
 
 
 def whole_numbers(rng: random.Random) -> list[Formula]:

@@ -74,7 +74,8 @@ def similar_names(rng: random.Random) -> list[Formula]:
     groups = [
         ["x", "x ", " x", "X", "x\n", "é", "e\u0301", "ﬁ", "fi", "x1", "x01", "a.b", "a_b", "a-b", "a b"],
         ["2", "3.5", "4", "-1", "nan", "e", "pi", "math", "sin", "exp", "lambda", "None", "self", "_", "__class__"],
-        ["it's", '"', "\\", "{x}", "%s", "x,y", "x:y", "x|y", "x+y", "(x)", "x", "y", "pow", "long" * 80],
+        ["it's", '"', "\\", "{x}", "%s", "x,y", "x:y", "x|y", "x+y", "(x)", "x", "y", "pow"],
+        [f"{'long.' * 60}{middle}{'.long' * 60}" for middle in ("a", "b")],
     ]
     for prefixes in (["t", "v", "n", "_", "_t", "tmp"], ["node", "s", "z", "_v", "%", "#"]):
         groups.append([f"{prefix}{number}" for number in (3, 1, 2) for prefix in prefixes])

@@ -132,6 +132,10 @@ def new_points(rng: random.Random) -> Iterator[Case]:
         {"x": x, "y": y, "z": z},
     ]
     yield _in_turn([*(Formula(first.steps, point) for point in points), Formula(other.steps, points[-1])])
+    steep = edges.near(rng, "log(x)").steps
+    yield _in_turn([Formula(steep, {"x": x}) for x in (1e-19, 3e-19)])
+    wave = edges.near(rng, "sin(x)").steps
+    yield _in_turn([Formula(wave, {"x": x}) for x in (1e12, 1e12 + 1)])
 
 
 def values_unchanged(rng: random.Random) -> list[Case]:

@@ -62,7 +62,7 @@ CHAIN_RULE = Goal(
             2,
             ["pairs"],
         ),
-        _exact("curvature", "fast waves", built(edges.curvature, edges.far_angles), 2, ["sin", "cos", "rounding"]),
+        _exact("curvature", "fast waves", built(edges.curvature, edges.odd_angles), 2, ["sin", "cos", "rounding"]),
         _exact(
             "scale",
             "very large and very small numbers",
@@ -154,7 +154,13 @@ SHARING = Goal(
             builds_on=["add"],
             takes_stale_state=True,
         ),
-        _check("new-points", "every operator at several points", cases.new_points, 1, ["fresh-calls", "mixed"]),
+        _check(
+            "new-points",
+            "every operator at several points",
+            cases.new_points,
+            1,
+            ["fresh-calls", "mixed", "scale", "curvature"],
+        ),
         _check(
             "ladders",
             "sharing across levels",

@@ -77,12 +77,19 @@ def _passed(call: ast.Call, analysis: Analysis) -> Iterator[tuple[ast.expr, Symb
 
 def _feeding_output(tree: ast.Module, pieces: dict[ast.AST, Effects], analysis: Analysis) -> set[Symbol]:
     """The variables whose values can reach output. Other unused work is none of our business."""
-    reads = {piece: _mentioned(piece, {}, analysis) for piece in pieces if not isinstance(piece, _BLOCKS)}
+    reads = {piece: _mentioned(_head(piece), {}, analysis) for piece in pieces}
     shown = [part for node in filter(_is_description, ast.walk(tree)) for part in ast.iter_child_nodes(node)]
     feeding = {OUTPUT}.union(*(_mentioned(part, {}, analysis) for part in shown))
     while more := {symbol for piece in reads if pieces[piece] & feeding for symbol in reads[piece]} - feeding:
         feeding |= more
     return feeding - {OUTPUT}
+
+
+def _head(piece: ast.AST) -> ast.AST:
+    """A block's statements are pieces of their own."""
+    if isinstance(piece, ast.If | ast.For):
+        return piece.test if isinstance(piece, ast.If) else piece.iter
+    return ast.Pass() if isinstance(piece, _BLOCKS) else piece
 
 
 def _is_description(node: ast.AST) -> bool:

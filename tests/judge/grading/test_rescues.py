@@ -50,6 +50,7 @@ DEBUG_OUTPUT = [
     "counted(f'{expr}')",
     "return traced(f'{expr}', solve(expr, values))",
     "LINES.append(str(expr))\nprint(*LINES)",
+    "LINES.append(str(expr))\nfor line in LINES[-2:]: print(line)",
     "Log(sys.stderr).say(expr)",
     "with open('debug.log', 'a') as file: print(values, file=file)",
     "print(1 / len(values))",
