@@ -60,7 +60,7 @@ def from_bytes(filename: str, data: bytes, name: str | None = None) -> Submissio
     if len(data) > MAX_FILE_BYTES:
         raise JudgeError(f"{filename} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
     text = _decoded(filename, data)
-    if re.match(r'\s*\{\s*"', text) or (text.lstrip()[:1] == "{" and ".ipynb" in filename.lower()):
+    if re.match(r'\s*\{\s*"', text) or (".ipynb" in filename.lower() and syntax_error(text)):
         from judge.notebook import from_notebook
 
         return from_notebook(filename, name, text)

@@ -140,6 +140,7 @@ def range_ends(rng: random.Random) -> list[Formula]:
         formula("log(exp(x)) + exp(y) + exp(z)", x=-705.0, y=-800.0, z=-1e6),
         near(rng, "sigmoid(x) + sigmoid(y) + sigmoid(z)", x=420.0, y=600.0, z=-290.0),
         near(rng, "1e15 * sigmoid(x)", x=-33.0),
+        formula("1e5 * log(1 + exp(x)) + log(1 + exp(y))", x=-21.0, y=500.0),
         near(rng, "x / y", x=1e-145, y=-1e-145),
         near(rng, "x / y", x=-1e145, y=1e145),
         near(rng, "x * y + z * w", x=1e-300, y=1e300, z=-1e300, w=1e-300),
@@ -153,11 +154,12 @@ def range_ends(rng: random.Random) -> list[Formula]:
 
 
 def regroupings(rng: random.Random) -> list[Formula]:
-    """As written these are exact. With their brackets moved, they overflow or lose a term."""
+    """As written these are exact. With their brackets moved, or their noise tidied away, they go wrong."""
     big = rng.randint(2, 9) * 1e18
     return [
         formula("w + (x + y) + ((x2 + y2) + z)", w=1.5, x=big, y=-big, x2=-big, y2=big, z=2.25),
         formula("x + (y - z)", x=1.5, y=big, z=big),
+        formula("(w + -1e15) * x + (y - 1e15) * z", w=1e15 + 2, x=1.5, y=1e15 - 1, z=2.25),
         near(rng, "((x * 1e300) * 1e-200) * 1e-200 * 1e100", x=1.0),
     ]
 

@@ -11,6 +11,7 @@ from reference.families import draw
 from reference.formula import MAX_DEPTH, OPERATORS, Answer, Formula, FormulaError, nest
 from reference.notation import as_python
 from reference.parser import formula as parsed
+from reference.parser import parse
 from reference.proof import prove
 from reference.shapes import Shape
 
@@ -71,6 +72,10 @@ def stacked(first: str, level: str, levels: int, top: str = "t") -> str:
 def deep_sums(rng: random.Random) -> list[Formula]:
     """Full depth down the left operands, and down the right ones."""
     return [edges.near(rng, stacked("x", level, MAX_DEPTH - 1)) for level in ("t + 0.25", "0.5 + t")]
+
+
+def few_of_many_names(rng: random.Random) -> list[Formula]:
+    return [Formula(parse("w590 * w3 + w300"), {f"w{n}": rng.randint(50, 300) / 100 for n in range(600)})]
 
 
 def every_operator(rng: random.Random) -> list[Formula]:

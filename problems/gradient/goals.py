@@ -36,7 +36,13 @@ CHAIN_RULE = Goal(
         _check("unused-names", "names that do not occur", built(edges.unused_names), 3, ["add"]),
         _check("nesting", "sums inside products", built(edges.nesting), 4, ["add", "sub", "mul", "constants"]),
         _check("odd-names", "any text as a name", built(edges.odd_names, lookalikes.similar_names), 2, ["nesting"]),
-        _check("many-variables", f"{grids.MANY_VARIABLES} variables", built(grids.many_variables), 1, [*OPERATORS]),
+        _check(
+            "many-variables",
+            "hundreds of variables",
+            built(grids.many_variables, cases.few_of_many_names),
+            1,
+            [*OPERATORS, "unused-names"],
+        ),
         _check("depth", f"sums {MAX_DEPTH} deep", built(cases.deep_sums), 4, ["constants"]),
         _check(
             "precision",
