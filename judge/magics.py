@@ -4,6 +4,7 @@ A magic that only runs Python is replaced by that Python. All others, and shell 
 """
 
 import ast
+import contextlib
 import re
 import warnings
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ RUNS_ITS_BODY = {"time", "capture", "prun"}
 # What %pylab imports, less the plotting.
 _PYLAB = ["import numpy, numpy as np", *(f"from numpy{part} import *" for part in (".random", ".linalg", ""))]
 # IPython runs these without their %, when they are alone in a cell.
-_BARE_MAGIC = re.compile(r"(pip3?|conda|cd|ls|cat|mkdir|matplotlib|pylab|load_ext|run) +[^=(\s]")
+BARE_MAGIC = re.compile(r"(pip3?|conda|cd|ls|cat|mkdir|matplotlib|pylab|load_ext|run) +[^=(\s]")
 _CHARACTERS_PER_LINE = 20  # what starting a line costs IPython, beyond its text
 _LINE_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")  # to str.splitlines, but not to Python
 
@@ -49,7 +50,7 @@ def as_python(cell: str, effort: Effort) -> str:
     lines = _transformed(cell, effort) if syntax_error(cell) else cell.split("\n")
     code = "\n".join(_without_ipython(line, effort) for line in lines)
     number = (error := syntax_error(code)) and error.lineno
-    if number and number <= len(lines := code.split("\n")) and _BARE_MAGIC.match(lines[number - 1]):
+    if number and number <= len(lines := code.split("\n")) and BARE_MAGIC.match(lines[number - 1]):
         lines[number - 1] = f"%{lines[number - 1]}"
         return as_python("\n".join(lines), effort)
     return code
@@ -57,8 +58,14 @@ def as_python(cell: str, effort: Effort) -> str:
 
 def cell_magic(cell: str) -> tuple[str, str] | None:
     """The name of the magic that a cell begins with, and the cell with that line blanked."""
-    found = re.match(r"(\s*)%%(\w+).*", cell)
-    return (found[2], found[1] + cell[found.end() :]) if found else None
+    if found := re.match(r"(\s*)%%(\w+).*", cell):
+        return found[2], found[1] + cell[found.end() :]
+    # Jupyter's export to Python has turned such a cell into one call.
+    if found := re.fullmatch(r"(\s*)get_ipython\(\)\.run_cell_magic(\(.*\))(\s*)", cell):
+        with contextlib.suppress(SyntaxError, ValueError, TypeError):
+            name, _, body = ast.literal_eval(found[2])
+            return str(name), f"{found[1]}{body}{found[3]}"
+    return None
 
 
 def _transformed(cell: str, effort: Effort) -> list[str]:
@@ -94,7 +101,7 @@ def _without_ipython(line: str, effort: Effort) -> str:
             return line
     match words:
         case ["time", str(statement)]:
-            return start + statement.strip()
+            return start + statement.removeprefix("--no-raise-error").strip()
         case ["pylab", str(options)]:
             return indent + "; ".join(_PYLAB[: 1 if "--no-import-all" in options else None])
         case [name, _, str(body)] if name in RUNS_ITS_BODY and not start:

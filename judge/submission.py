@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from judge.errors import JudgeError
-from judge.magics import syntax_error
+from judge.magics import BARE_MAGIC, syntax_error
 
 MAX_CODE_BYTES = 1 << 20
 MAX_FILE_BYTES = 32 << 20  # a notebook's outputs can hold large pictures
 # Only spares most files a second parsing: a file without any of this cannot have come from IPython.
-_MAY_BE_IPYTHON = re.compile(r"^[ \t]*(?:[%!?]|pip )|= *[%!]|\?$|get_ipython|Colab", re.MULTILINE)
+_MAY_BE_IPYTHON = re.compile(rf"^[ \t]*[%!?]|^{BARE_MAGIC.pattern}|^# In\[|= *[%!]|\?$|get_ipython|Colab", re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -160,6 +160,8 @@ def regroupings(rng: random.Random) -> list[Formula]:
         formula("w + (x + y) + ((x2 + y2) + z)", w=1.5, x=big, y=-big, x2=-big, y2=big, z=2.25),
         formula("x + (y - z)", x=1.5, y=big, z=big),
         formula("(w + -1e15) * x + (y - 1e15) * z", w=1e15 + 2, x=1.5, y=1e15 - 1, z=2.25),
+        formula("(x - 1234567.8912345678) + (y + -0.12345678901234567) * 1e12", x=1234567.0, y=0.123456789012),
+        formula("exp(x) + 1.5e-6 * y + -7e-6 * z", x=-12.5, y=1.25, z=0.5),
         near(rng, "((x * 1e300) * 1e-200) * 1e-200 * 1e100", x=1.0),
     ]
 

@@ -50,8 +50,9 @@ def run_checks(problem: Problem, suite: Suite, session: Session, counted: Collec
             checked.blocked[check.id] = causes
         elif failure:
             checked.failures[check.id] = failure
-    if stale_check and not stale and not checked.causes([stale_check]):
-        stale += _outlast(calls_owed, passed, session)
+    stale.sort(key=lambda failure: failure.check not in counted)
+    if stale_check and not (stale and stale[0].check in counted) and not checked.causes([stale_check]):
+        stale[:0] = _outlast(calls_owed, passed, session)
     # State that is left over is one mistake, however many cases meet it.
     for failure in stale[:1]:
         charged = stale_check if stale_check and failure.check in ("", *counted) else failure.check
@@ -77,9 +78,8 @@ def _run_check(
 def _outlast(calls: int, passed: Sequence[Case], session: Session) -> list[Failure]:
     """Make as many calls on one loading as a correct file gets, so that another mistake cannot hide stale state."""
     for case in cycle(case for case in passed if case.size <= _QUICK_SIZE):
-        earlier = tuple(session.history)
-        if len(earlier) >= calls:
+        if len(session.history) >= calls:
             break
-        if failure := session.run(case):
-            return [] if failure.verdict in COSTLY else [replace(failure, earlier=earlier)]
+        if failure := attempt(case, session, keep_output=False):
+            return [failure] if failure.earlier else []
     return []

@@ -74,7 +74,7 @@ def facts(failure: Failure, problem: Problem, limits: Limits) -> str:
         return f"Your file used up the {limits.waiting_seconds:g} s that it has for all its loading and sleeping."
     before = [(case, i) for case in failure.earlier for i in range(len(case.expected))]
     before += [(failure.case, i) for i in range(failure.index)]
-    lines = [f"After a call on {_describe(*before[-1], problem)}:"] if before else []
+    lines = [f"An earlier call: {_describe(*before[-1], problem)}", "And then:"] if before else []
     lines.append(_describe(failure.case, failure.index, problem))
     names = problem.returns.get(failure.case.function, ())
     if not failure.mismatch:

@@ -1,12 +1,12 @@
 """What is tried after a case fails. A file is always run as written first.
 
 1. Alone, on the newly loaded file. If it passes there, earlier calls left something behind.
-2. With the rescues that suit the fault. If it passes there, they stay on for the rest of the grading.
+2. With the rescues that suit the fault. If it passes there, after the same calls, they stay on.
 
 The choice depends on the kind of fault and on the file, never on where the file happened to be stopped.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge.authoring import Case, Failure
@@ -25,25 +25,25 @@ _SUITED = {
 _SHOWN_LINES = 5
 
 
-def attempt(case: Case, session: Session) -> Failure | None:
+def attempt(case: Case, session: Session, *, keep_output: bool = True) -> Failure | None:
     """The case's failure, if one stands. It has `earlier` cases if it fails only after them."""
     earlier = tuple(session.history)
-    failure = session.run(case, keep_output=True)
+    failure = session.run(case, keep_output=keep_output)
     if not failure:
         return None
     # Twice, so that a slow file can still be loaded if its process is lost later.
     if earlier and failure.verdict not in COSTLY and session.can_reload(2):
         session.reload()
-        if not (alone := session.run(case)):
-            return replace(failure, earlier=earlier)
-        failure = alone
-    failure = _rescue(failure, session)
+        alone = session.run(case)
+        failure, earlier = (alone, ()) if alone else (replace(failure, earlier=earlier), earlier)
+    failure = _rescue(failure, earlier, session)
     if failure and failure.outcome.fault and session.can_reload(2):
         session.reload()  # what an exception left half done is part of that failure, not a second one
     return failure
 
 
-def _rescue(failure: Failure, session: Session) -> Failure | None:
+def _rescue(failure: Failure, earlier: Sequence[Case], session: Session) -> Failure | None:
+    """`earlier` are the calls that may have had a part in the failure."""
     before, was_called = session.rescues, failure.outcome.fault not in _NOT_CALLED
     if not was_called:
         session.release_reserve()
@@ -51,26 +51,31 @@ def _rescue(failure: Failure, session: Session) -> Failure | None:
         return failure
     suited = _SUITED.get(failure.outcome.fault, Rescue.NO_TRIALS) & ~_needless(session)
     # A stopped test may have been setting things up, so the other rescues also get a turn without that one.
-    for rescues in dict.fromkeys([before | suited, before | suited & ~Rescue.NO_TRIALS]):
+    for rescues in dict.fromkeys([before | suited, before | (suited & ~Rescue.NO_TRIALS)]):
         if rescues == before:
             break
         session.reload(rescues)
         if session.load():
             break
+        if not was_called:
+            return session.run(failure.case)  # it loads now, which it did not before
         session.drop_needless_rescues(_needless(session))
-        if session.rescues == before:
+        # Without the same calls first, the rescue would get the credit for what loading again has cured.
+        if session.rescues == before or not _replayed(earlier, session):
             break
         again = session.run(failure.case)
         if not again:
             return None
-        if not was_called:
-            return again
         if again.verdict is failure.verdict:
             break
         if again.mismatch and failure.verdict in COSTLY:
             failure = again  # the time went on printing, and this is the mistake behind it
     session.reload(before)
     return failure
+
+
+def _replayed(cases: Sequence[Case], session: Session) -> bool:
+    return not any(failure and failure.verdict in COSTLY for failure in map(session.run, cases))
 
 
 def _needless(session: Session) -> Rescue:

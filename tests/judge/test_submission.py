@@ -36,6 +36,7 @@ def test_a_notebook_is_read_as_ipython_would(grade):
     solution = " x = 1\n" + ALICE.replace("import math", "%time import math")
     assert grade(notebook(solution, "%%writefile stub.py\ndef gradient(e, v): pass"), "hw.ipynb").accepted
     assert grade(notebook("%%writefile hw.py\n" + ALICE), "hw.ipynb").accepted
+    assert grade(notebook("%%writefile hw.py\n" + ALICE, "def f():\n    def sigmoid(): pass"), "hw.ipynb").accepted
 
 
 @pytest.mark.parametrize(
@@ -72,8 +73,17 @@ def test_magics_leave_every_line_in_its_place(grade):
         f"get_ipython().run_line_magic('pylab', 'inline')\nget_ipython().run_cell_magic('time', '', {NO_IMPORT!r})\n",
         f"%load_ext autoreload\n{ALICE}",
         notebook(ALICE),
+        f'{COLAB}"""# Theory\n\n$\\underbrace{{\\xi}}$\n\nThe end."""\n\n{NO_DOCSTRING}',
+        f"{COLAB}{NOTICE}# %matplotlib inline\n\n# %pylab inline\n" + in_call("min(1, 2)"),
+        COLAB + NOTICE + in_call("text = ('%s'\n% len(values))").replace("    % len", "#     % len"),
+        f"# In[1]:\n\n\noops(\n\n\n# In[ ]:\n\n\n{ALICE}",
+        f"# In[1]:\n\n\nget_ipython().run_cell_magic('writefile', 'hw.py', {ALICE!r})\n\n",
+        f"conda install numpy\n{ALICE}",
     ],
-    ids=["colab", "colab-scratch", "colab-timed", "colab-pylab", "jupyter", "pasted", "renamed-notebook"],
+    ids=[
+        *["colab", "colab-scratch", "colab-timed", "colab-pylab", "jupyter", "pasted", "renamed-notebook"],
+        *["colab-latex", "colab-own-comment", "colab-percent", "jupyter-scratch", "jupyter-writefile", "bare-magic"],
+    ],
 )
 def test_a_script_that_came_from_a_notebook_is_graded(grade, code):
     assert grade(code).accepted

@@ -33,6 +33,10 @@ RARE = {
     "large-sigmoid": ALICE.replace("sigmoid(a) * (1 - sigmoid(a))", "math.exp(a) / (1 + math.exp(a)) ** 2"),
     "exp-capped": ALICE.replace("return math.exp(a), math.exp(a)", "return (math.exp(min(a, 700)),) * 2"),
     "angle-reduced": ALICE.replace("return math.sin(a),", "return math.sin(a % math.tau),"),
+    "faint-slopes-dropped": ALICE.replace("                for operand, slope in zip",
+        "                slopes = [slope * (not 1e-6 < abs(slope) < 1e-5) for slope in slopes]\n"
+        "                for operand, slope in zip"),
+    "constants-rounded": ALICE.replace("] = first", "] = float(f'{first:.12g}')"),
     "few-variables": ALICE.replace("    known = {}", "    known = {}\n    assert len(values) < 200"),
     "hashed-constants": ALICE.replace("] = first", "] = known.setdefault((hash(first),), first)"),
     "stripped-names": ALICE.replace("values[first]", "{name.strip(): x for name, x in values.items()}[first.strip()]"),

@@ -11,7 +11,7 @@ from .scopes import ATTRIBUTE, Binding, Comprehension, Function, Names, Symbol, 
 OUTPUT, UNKNOWN = Symbol("effect", "output"), Symbol("effect", "unknown")
 Effects = set[Symbol]
 
-_OUTPUT_MODULES = {"logging", "pprint", "traceback", "icecream", "loguru", "rich", "IPython"}
+_OUTPUT_MODULES = {"logging", "pprint", "traceback", "icecream", "loguru", "rich", "termcolor", "IPython"}
 _OUTPUT_PATHS = {"builtins.print", "warnings.warn", "sys.stdout", "sys.stderr", "sys.__stdout__", "sys.__stderr__"}
 _OUTPUT_METHODS = {"write", "writelines", "flush", "debug", "info", "warning", "warn", "error", "critical", "exception"}
 _PREDEFINED_OUTPUT = {"print", "display"}
@@ -41,6 +41,10 @@ class Analysis:
     def own_effects(self, node: ast.AST) -> Effects:
         """Without those of the node's parts."""
         return self._direct[node].union(*(self._of_calling[function] for function in self.functions_behind(node)))
+
+    def writes(self, node: ast.AST) -> bool:
+        """Whether it is itself a call that gives output."""
+        return isinstance(node, ast.Call) and OUTPUT in self._direct[node]
 
     def functions_behind(self, node: ast.AST) -> list[Function]:
         """The file's own functions that using this name may run."""
@@ -89,7 +93,7 @@ class Analysis:
             # Text that goes to a buffer of the program's own may be used again.
             targets = [word.value for word in call.keywords if word.arg == "file"] or ast.iter_child_nodes(callee)
             yield next((buffer for buffer in map(self._changing, targets) if buffer != UNKNOWN), OUTPUT)
-        elif not name or name in _CHANGING_FUNCTIONS:
+        elif not name or (name in _CHANGING_FUNCTIONS and not self.functions_behind(callee)):
             yield UNKNOWN
         elif self._path(callee):
             return

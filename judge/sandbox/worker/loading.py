@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from . import imports, trials
-from .errors import describe_error
+from .errors import Interrupted, describe_error
 from .silencing import silence
 from .wire import FILENAME, Rescue
 
@@ -38,19 +38,21 @@ def load(
     if Rescue.NO_TRIALS in rescues:
         trials.make_stoppable(tree, namespace)
     flags = 0
+    stops: dict[ast.stmt, list[str]] = {}
 
     def run(statement: ast.stmt) -> Fault | None:
         nonlocal flags
+        watched = trials.refused(graded, stops.setdefault(statement, []))
         try:
             code = compile(ast.Module([statement], []), FILENAME, "exec", flags, dont_inherit=True)
             flags |= code.co_flags & _LAZY_ANNOTATIONS
-            with trials.refused(graded) if Rescue.NO_TRIALS in rescues else contextlib.nullcontext():
+            with watched if Rescue.NO_TRIALS in rescues else contextlib.nullcontext():
                 exec(code, namespace)
         except BaseException as error:
             return describe_error(error)
         return None
 
-    skipped: list[Fault] = []
+    faults: dict[ast.stmt, Fault | None] = {}
     for statement in _one_import_each(tree.body):
         _import_early(statement, lines)
         defined = {name: namespace[name] for name in graded if callable(namespace.get(name))}
@@ -59,14 +61,19 @@ def load(
             # What a failed statement should have defined may be needed only as a type, which Python can leave unread.
             flags = _LAZY_ANNOTATIONS
             fault = run(statement) if isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.AnnAssign) else fault
-        fault = _put_back(defined, namespace) or fault
-        if fault:
-            skipped.append(fault | {"line": statement.lineno, "defines": getattr(statement, "name", None)})
+        faults[statement] = _put_back(defined, namespace) or fault
+    # Only now, since a thread can be stopped after the statement that started it has ended.
+    faults |= {statement: describe_error(Interrupted(kinds[0])) for statement, kinds in stops.items() if kinds}
+    skipped = [
+        fault | {"line": statement.lineno, "defines": getattr(statement, "name", "")}
+        for statement, fault in faults.items()
+        if fault
+    ]
     return namespace, {
         "functions": [name for name, thing in namespace.items() if callable(thing)],
         "skipped": skipped[:_MAX_NOTES],
         "silenced": silenced[: _MAX_NOTES + 1],
-        "stopped": any(fault["error"] in ("trial", "lengthy") for fault in skipped),
+        "stopped": any(stops.values()),
     }
 
 

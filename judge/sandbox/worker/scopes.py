@@ -100,6 +100,10 @@ def _assigned(node: ast.AST) -> Iterator[tuple[ast.AST, Binding]]:
             yield from ((target, node.value) for target in node.targets)
         case ast.AnnAssign() | ast.NamedExpr():
             yield node.target, node.value
+        case ast.arguments():  # as in `log=print`; a default container says nothing of what callers pass
+            positional = zip(reversed([*node.posonlyargs, *node.args]), reversed(node.defaults), strict=False)
+            defaults = [*positional, *zip(node.kwonlyargs, node.kw_defaults, strict=True)]
+            yield from ((name, value) for name, value in defaults if isinstance(value, ast.Name | ast.Attribute))
         case ast.withitem(optional_vars=ast.expr() as target):
             yield target, node.context_expr
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():

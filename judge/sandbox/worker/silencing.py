@@ -7,7 +7,7 @@ every answer. Where it takes out too much or too little, the rescue does not hel
 import ast
 from collections.abc import Collection, Iterator
 
-from .effects import OUTPUT, Analysis, Effects
+from .effects import OUTPUT, UNKNOWN, Analysis, Effects
 from .scopes import GLOBAL, Symbol, resolve, walk
 
 Cuts = dict[ast.AST, list[ast.expr]]  # each piece that goes, with the parts of it that must still run
@@ -116,14 +116,16 @@ def _cuts(pieces: dict[ast.AST, Effects], harmless: Effects, analysis: Analysis)
     return cuts
 
 
-def _remains(node: ast.AST, harmless: Effects, analysis: Analysis) -> Iterator[ast.expr]:
+def _remains(node: ast.AST, harmless: Effects, analysis: Analysis, is_shown: bool = False) -> Iterator[ast.expr]:
     """Of `print(expr, stack.pop())`, that is `stack.pop()`."""
     if analysis.effects(node) <= harmless:
         return
     own = analysis.own_effects(node) | (analysis.own_effects(node.func) if isinstance(node, ast.Call) else set())
-    if isinstance(node, _RUNS_ALL_ITS_PARTS) and own <= harmless:
+    if is_shown and analysis.functions_behind(node.func if isinstance(node, ast.Call) else node):
+        own -= {UNKNOWN}  # a helper whose result is shown is taken to change nothing but what it plainly does
+    if isinstance(node, _RUNS_ALL_ITS_PARTS | ast.Name | ast.Attribute) and own <= harmless:
         for part in ast.iter_child_nodes(node):
-            yield from _remains(part, harmless, analysis)
+            yield from _remains(part, harmless, analysis, is_shown or analysis.writes(node))
     elif isinstance(node, ast.expr):
         yield node
 

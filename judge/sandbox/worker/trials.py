@@ -5,12 +5,15 @@ A statement is stopped by what it calls and by a count, never by a clock, so the
 
 import ast
 import sys
+import threading
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from types import FrameType
+from typing import NoReturn
 
 from .errors import Interrupted, is_students
+from .scopes import Function, walk
 
 _MOST_CALLS = 200_000  # by one statement; ample for setting things up
 _INTERRUPTED = "__interrupted__"
@@ -18,29 +21,41 @@ _real_sleep = time.sleep
 
 
 def make_stoppable(tree: ast.Module, namespace: dict[str, object]) -> None:
-    """A bare `except:` in a test's loop would otherwise catch the stop, and go on."""
     namespace[_INTERRUPTED] = Interrupted
     for node in ast.walk(tree):
-        if isinstance(node, ast.Try):
+        if isinstance(node, ast.Try):  # a bare `except:` in a test's loop would otherwise catch the stop, and go on
             node.handlers.insert(0, ast.ExceptHandler(ast.Name(_INTERRUPTED, ast.Load()), None, [ast.Raise()]))
+    for node in walk(tree, lambda node: not isinstance(node, Function)):
+        if isinstance(node, ast.For):  # each turn counts as a call
+            node.body.insert(0, ast.Expr(ast.Call(ast.Attribute(ast.Constant(0), "bit_length", ast.Load()), [], [])))
     ast.fix_missing_locations(tree)
 
 
 @contextmanager
-def refused(graded: Collection[str]) -> Iterator[None]:
+def refused(graded: Collection[str], stops: list[str]) -> Iterator[None]:
+    """Each stop is added to `stops`, because a test runner or a thread may swallow the exception."""
     calls = 0
+
+    def stop(kind: str) -> NoReturn:
+        stops.append(kind)
+        sys.settrace(lambda *_: sys.setprofile(watch))  # Python drops a profiler that raises
+        raise Interrupted(kind)
 
     def watch(frame: FrameType, event: str, callee: object) -> None:
         nonlocal calls
         if event == "call" and frame.f_code.co_name in graded and is_students(frame):
-            raise Interrupted("trial")
+            stop("trial")
         caller = frame.f_back if event == "call" else frame if event == "c_call" else None
-        calls += bool(caller and is_students(caller))
-        if calls > _MOST_CALLS or callee is _real_sleep:
-            raise Interrupted("lengthy")
+        is_counted = bool(caller and is_students(caller))
+        calls += is_counted
+        if (is_counted and calls > _MOST_CALLS) or (event == "c_call" and callee is _real_sleep):
+            stop("lengthy")
 
+    threading.setprofile(watch)
     sys.setprofile(watch)
     try:
         yield
     finally:
+        sys.settrace(None)
         sys.setprofile(None)
+        threading.setprofile(None)

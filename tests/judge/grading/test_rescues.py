@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from judge import Grader, Limits, Settings
@@ -24,6 +26,11 @@ def as_text(e):
             if isinstance(part, tuple): add(part)
     add(e)
     return " ".join(pieces)
+def eval(e): return str(e)
+def lines_of(e, lines):
+    lines.append(str(e))
+    return lines
+def tell(thing, to=print): to(f"{thing}")
 def off(message): pass
 def counted(message):
     global STEP
@@ -46,6 +53,10 @@ DEBUG_OUTPUT = [
     "show(expr)",
     "print(as_text(expr))",
     "if size(expr) < 5: print(expr)",
+    "print(eval(expr))",
+    "print(', '.join(lines_of(expr, [])))",
+    "tell(expr)",
+    "LINES.append(0)\nif len(LINES) % 100 == 0: print(values, file=open('debug.log', 'a'))",
     "off(f'{expr}')",
     "counted(f'{expr}')",
     "return traced(f'{expr}', solve(expr, values))",
@@ -57,6 +68,7 @@ DEBUG_OUTPUT = [
     "stack = [values]\nprint(f'{expr}', stack.pop())\nassert not stack",
 ]
 TRAINING = "for _ in range(10**9):\n    gradient(('var', 'x'), {'x': 1.0})\n"
+MAIN = "def main():\n" + textwrap.indent(TRAINING, "    ")
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +95,12 @@ def test_printing_changes_neither_the_score_nor_the_finding_of_a_wrong_file(grad
     assert (chatty.goals, chatty.findings) == (plain.goals, plain.findings) and chatty.notes
 
 
+def test_a_rescue_gets_no_credit_for_what_loading_again_cures(grade):
+    leak = "kept.append(bytearray(3 << 20))"
+    quiet, chatty = (grade("kept = []\n" + in_call(statements)) for statements in (leak, f"{leak}\nprint('done')"))
+    assert not quiet.accepted and (chatty.score, chatty.notes) == (quiet.score, ())
+
+
 def test_a_retry_prints_nothing_again(grade):
     assert grade("print('loaded')\n" + in_cos("print('cos'); 1 / 0")).output.count("loaded") == 1
 
@@ -107,11 +125,25 @@ def test_slow_work_that_is_not_output_still_fails(grade, statements):
         TRAINING * 3,
         "for _ in range(10**9):\n    try: gradient(('var', 'x'), {'x': 1.0})\n    except: pass\n",
         "while True: sigmoid(1)\n",
+        "for n in range(10**10): n += 1\n",
         "while True:\n    try: input()\n    except EOFError: print('again')\n",
         "import time\ntime.sleep(60)\n",
         TOWER + "print(f'{t}')\n" + TRAINING,
+        MAIN + "import unittest as u\nu.TextTestRunner().run(u.TestSuite(map(u.FunctionTestCase, [main, main])))",
+        MAIN + "import threading\nthread = threading.Thread(target=main)\nthread.start()\nthread.join()\n",
     ],
-    ids=["training", "thrice", "bare-except", "helper", "menu", "sleep", "printing-too"],
+    ids=[
+        "training",
+        "thrice",
+        "bare-except",
+        "helper",
+        "counting",
+        "menu",
+        "sleep",
+        "printing-too",
+        "unittest",
+        "thread",
+    ],
 )
 def test_a_slow_test_at_the_top_level_is_skipped(impatient, top_level):
     code = "def set_up(): return {}\nSHARED = set_up()\n" + in_call("SHARED.clear()") + top_level
