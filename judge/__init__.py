@@ -10,16 +10,16 @@ if TYPE_CHECKING:
     from judge.errors import JudgeError
     from judge.grading.grader import Grader, grade
     from judge.report import Report, Verdict
-    from judge.settings import Limits, Settings, read_settings
+    from judge.settings import Late, Limits, Settings, read_settings
 
 __version__ = "0.1.0"
-__all__ = ["Grader", "JudgeError", "Limits", "Report", "Settings", "Verdict", "grade", "read_settings"]
+__all__ = ["Grader", "JudgeError", "Late", "Limits", "Report", "Settings", "Verdict", "grade", "read_settings"]
 
 _HOMES = {
     "errors": ["JudgeError"],
     "grading.grader": ["Grader", "grade"],
     "report": ["Report", "Verdict"],
-    "settings": ["Limits", "Settings", "read_settings"],
+    "settings": ["Late", "Limits", "Settings", "read_settings"],
 }
 
 

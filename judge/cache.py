@@ -76,8 +76,8 @@ def seed_from_environment() -> int | None:
 
 
 def chosen_seed(flag: int | None, kept: int | None = None) -> int:
-    """The flag, or else JUDGE_SEED, or else the one kept from before, or else a new one."""
-    return next(seed for seed in (flag, seed_from_environment(), kept, new_seed()) if seed is not None)
+    """The flag, or else the one kept from before, or else JUDGE_SEED, or else a new one."""
+    return next(seed for seed in (flag, kept, seed_from_environment(), new_seed()) if seed is not None)
 
 
 def default_seed() -> int:

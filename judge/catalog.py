@@ -63,6 +63,13 @@ def grading_files(path: Path) -> dict[str, bytes]:
     return dict(sorted(files.items()))
 
 
+def own_files(name: str) -> list[Path]:
+    """All that the author of a problem wrote."""
+    folder = load_problem(name)
+    named: list[str | Path] = [*grading_files(folder.path), "statement.md", *folder.problem.also_correct]
+    return [folder.solution, *(folder.path / name for name in named), *folder.path.glob("examples/**/*")]
+
+
 def _is_part(folder: Path, files: Mapping[str, bytes]) -> bool:
     if folder.name == "data" or (folder / "__init__.py").is_file():
         return True

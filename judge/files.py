@@ -1,6 +1,7 @@
 """Write a file whole, or not at all."""
 
 import contextlib
+import io
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -36,3 +37,15 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, data in files.items():
         with replacing(folder / name, "wb") as file:
             file.write(data)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    import zipfile
+
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            info = zipfile.ZipInfo(name)  # with no date, so that the same files give the same bytes
+            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

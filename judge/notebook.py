@@ -74,7 +74,7 @@ def _from_colab(filename: str, name: str, text: str) -> Submission:
         # Python notices that a block is missing only on the next line that holds code.
         index -= bool(magics.syntax_error("".join(paragraphs[:index])))
         skipped.append(_broken(paragraphs[index], error))
-        code = "".join([*paragraphs[:index], _commented_out(paragraphs[index]), *paragraphs[index + 1 :]])
+        code = "".join([*paragraphs[:index], commented_out(paragraphs[index]), *paragraphs[index + 1 :]])
     return Submission(name, code, skipped=tuple(skipped))
 
 
@@ -106,19 +106,19 @@ def _runnable(source: str, defined_elsewhere: set[str], effort: magics.Effort) -
         # A file that a cell writes may be the solution, but must not replace one that the notebook defines.
         may_be_solution = name in _WRITE_A_FILE and defined_elsewhere.isdisjoint(_TOP_DEFINITION.findall(body))
         if name not in magics.RUNS_ITS_BODY and not may_be_solution:
-            return _commented_out(source), Skipped(1, f"a %%{name} cell is not run", defines) if defines else None
+            return commented_out(source), Skipped(1, f"a %%{name} cell is not run", defines) if defines else None
     code = magics.as_python(body, effort)
     if isinstance(error := magics.syntax_error(code), IndentationError):
         # Older versions of IPython, still in wide use, take the first line's indent off every line.
         margin = re.sub(r"(?s)\A(?:[ \t]*\n)*([ \t]*).*", r"\1", body)
         code = magics.as_python(re.sub(f"(?m)^{margin}", "", body), effort)
         error = magics.syntax_error(code)
-    return (_commented_out(source), _broken(source, error)) if error else (code, None)
+    return (commented_out(source), _broken(source, error)) if error else (code, None)
 
 
 def _broken(cell: str, error: SyntaxError) -> Skipped:
     return Skipped(error.lineno or 1, f"its cell has a syntax error: {error.msg}", tuple(_DEFINITION.findall(cell)))
 
 
-def _commented_out(source: str) -> str:
+def commented_out(source: str) -> str:
     return re.sub(r"(?m)^(?=.)", "# ", source.replace("\0", ""))

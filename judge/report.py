@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
 
 SCHEMA = 1
 
@@ -95,24 +94,5 @@ class Report:
     def findings_of(self, goal: GoalResult) -> list[Finding]:
         return [self.findings[i] for i in sorted({c.finding for c in goal.checks if c.finding is not None})]
 
-    def to_json(self, indent: int | None = None, /, **more: object) -> str:
-        return json.dumps({"schema": SCHEMA, **vars(self), **more}, default=vars, indent=indent, allow_nan=False)
-
-    @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "Report":
-        """The inverse of `to_json`, once parsed."""
-
-        def check(fields: dict[str, Any]) -> CheckResult:
-            verdict, waits_for = Verdict(fields["verdict"]), tuple(fields["waits_for"])
-            return CheckResult(fields["id"], fields["title"], verdict, waits_for, fields["finding"])
-
-        def goal(fields: dict[str, Any]) -> GoalResult:
-            checks = tuple(map(check, fields["checks"]))
-            return GoalResult(fields["id"], fields["title"], fields["score"], fields["max_score"], checks)
-
-        nested: dict[str, Any] = {
-            "goals": tuple(map(goal, record["goals"])),
-            "findings": tuple(Finding(**finding) for finding in record["findings"]),
-            "notes": tuple(record["notes"]),
-        }
-        return cls(**{name: record[name] for name in cls.__dataclass_fields__} | nested)
+    def to_json(self, indent: int | None = None) -> str:
+        return json.dumps({"schema": SCHEMA, **vars(self)}, default=vars, indent=indent, allow_nan=False)

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -12,6 +13,7 @@ from judge.errors import JudgeError
 
 T = TypeVar("T")
 _MAX_TOML_BYTES = 1 << 20
+_DUE = "due must have a date, a time and its offset from UTC, as in 2027-02-01T23:59:00+01:00"
 STRICT = {"extra": "forbid", "allow_inf_nan": False}
 
 
@@ -45,6 +47,21 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class Late:
+    """What late work loses, in percent of its score."""
+
+    __pydantic_config__ = STRICT
+
+    percent: float = 0.0
+    percent_per_day: float = 0.0  # for each day that has begun
+
+    def __post_init__(self) -> None:
+        for name, amount in vars(self).items():
+            if not 0 <= amount <= 100:
+                raise JudgeError(f"late.{name} must be between 0 and 100, not {amount:g}")
+
+
+@dataclass(frozen=True)
 class Settings:
     __pydantic_config__ = STRICT
 
@@ -53,8 +70,12 @@ class Settings:
     limits: Limits = Limits()
     allowed_imports: tuple[str, ...] = ()  # beyond the standard library and numpy
     isolation: Literal["landlock+seccomp", "seccomp", "none"] = "landlock+seccomp"
+    due: datetime | None = None
+    late: Late = Late()
 
     def __post_init__(self) -> None:
+        if self.due and not self.due.tzinfo:
+            raise JudgeError(_DUE)
         for goal, points in self.points.items():
             if points < 0:
                 raise JudgeError(f"points.{goal} must not be negative")
@@ -97,9 +118,11 @@ def read_toml(path: Path, record: type[T]) -> T:
 
 def _complaint(error: Any) -> str:
     *table, key = map(str, error["loc"] or [""])
+    if (table, key) == ([], "due"):
+        return _DUE
     if error["type"] != "unexpected_keyword_argument":
         return f"{'.'.join([*table, key])}: {error['msg'].lower()}"
-    known = [item.name for record in (Settings, Limits) for item in dataclasses.fields(record)]
+    known = [item.name for record in (Settings, Limits, Late) for item in dataclasses.fields(record)]
     return f"{'.'.join([*table, key])} is not a known setting here{did_you_mean(key, set(known) - {key})}"
 
 
@@ -111,9 +134,12 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 
 def as_toml(settings: Settings) -> str:
+    """All that a score depends on. Lateness bears only on the final mark, and is left out."""
+
     def lines(table: dict[str, Any]) -> list[str]:
         return [f"{json.dumps(key)} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items()]
 
     top = dataclasses.asdict(settings)
+    del top["due"], top["late"]
     points, limits = top.pop("points"), top.pop("limits")
     return "\n".join([*lines(top), "", "[points]", *lines(points), "", "[limits]", *lines(limits), ""])

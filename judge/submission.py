@@ -33,8 +33,12 @@ class Submission:
     code: str
     cells: tuple[tuple[int, int], ...] = ()  # each code cell's first line in `code`, and its number in the notebook
     skipped: tuple[Skipped, ...] = ()
+    modules: tuple[tuple[int, str], ...] = ()  # files that it imports follow it in `code`: each first line, and path
 
     def where(self, line: int) -> str:
+        for first, path in reversed(self.modules):
+            if line >= first:
+                return f"{path}, line {line - first + 1}"
         if not self.cells:
             return f"line {line}"
         first, number = self.cells[max(0, bisect_right(self.cells, line, key=lambda cell: cell[0]) - 1)]

@@ -1,10 +1,12 @@
 """What many tests need: the real command, sample code, and ways to wait."""
 
 import csv
+import io
 import json
 import os
 import subprocess
 import sys
+import tarfile
 import time
 import zipfile
 from pathlib import Path
@@ -28,6 +30,15 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,HW 3 (77),Current Score
 Example Zoë,41,007,zoe,A,,50
 Example Bo,42,008,bo,A,3.00,60
 Example Cy,43,009,cy,A,EX,70
+"""
+MOODLE = """Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (submission),Last modified (grade)
+Participant 41,Zoë Example,zoe@example.edu,,10.00,"Monday, 1 February 2027, 11:58 PM",-
+Participant 42,Bo Example,bo@example.edu,,10.00,"Wednesday, 3 February 2027, 12:05 AM",-
+"""
+BRIGHTSPACE = """\
+OrgDefinedId,Username,Last Name,First Name,HW3 Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator
+#007,#zoe,Example,Zoë,,#
+#008,#bo,Example,Bo,,#
 """
 
 
@@ -79,6 +90,19 @@ def write_zip(path, files):
         for name, content in files.items():
             archive.writestr(name, content)
     return Path(path)
+
+
+def write_tar(path, files):
+    with tarfile.open(path, f"w:{Path(path).suffix[1:].replace('tgz', 'gz').replace('tar', '')}") as archive:
+        for name, content in files.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(content.encode())
+            archive.addfile(info, io.BytesIO(content.encode()))
+    return Path(path)
+
+
+def column(path, heading, key="id"):
+    return {row[key]: row[heading] for row in read_csv(path)}
 
 
 def read_csv(path, delimiter=","):

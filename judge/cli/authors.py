@@ -158,7 +158,7 @@ def export(
     """Set up GitHub Actions, GitLab CI, Gradescope or Classroom 50."""
     from judge.cache import chosen_seed
     from judge.export import bundles
-    from judge.export.wheel import zipped
+    from judge.files import zipped
     from judge.grading.grader import Grader
 
     target = options.choice(target, _TARGETS, "TARGET")
@@ -187,9 +187,13 @@ def export(
                 problem if grader.folder.is_built_in else f"./{_inside(Path(problem), output)}",
             ]
         files = {output / name: data for name, data in bundles.workflow(target, settings, arguments).items()}
+    for path in files:
+        options.protect(path, [config], problem=settings.problem)
     permissions = 0o600 if target == "gradescope" else 0o666
     _write_new(files, force=force, advice="; pass --force to replace it", permissions=permissions)
     print(*(f"Wrote {path}" for path in files), _NEXT_STEP[target].format(points=points), sep="\n")
+    if target in ("gradescope", "classroom50") and (settings.due or any(vars(settings.late).values())):
+        print("The bundle gives the judge's score. `due` and [late] apply only in `judge grade`.")
 
 
 def _inside(path: Path, repository: Path) -> str:

@@ -41,8 +41,6 @@ def run(
 
     format = options.format_for(format, output, _FORMATS)
     submission = read_submission(file)
-    if output and output.exists() and any(given and output.samefile(given) for given in (file, fixtures, config)):
-        raise JudgeError(f"--output would overwrite {output}")
     # A course's platform runs in the student's checkout, so a judge.toml that lies there is the student's.
     for_course = format in ("gradescope", "classroom50")
     no_sandbox = no_sandbox or options.agreed_to_no_sandbox()
@@ -52,8 +50,9 @@ def run(
 
         grader = replaying_grader(fixtures, settings)
     else:
-        grader = Grader(settings, seed)
+        grader = Grader(settings, seed, resubmissions=format == "gradescope")
     with grader:
+        options.protect(output, [file, fixtures, config], problem=settings.problem)
         report = grader.grade(submission)
     options.emit([_render(report, submission, format, not output)], output, for_people=format == "text")
     if not report.score and file.stem != report.problem and file.stem in built_in_names():
@@ -93,13 +92,21 @@ def _render(report: "Report", submission: "Submission", format: str, on_screen: 
 
 
 def grade(
-    submissions: Annotated[Path, typer.Argument(metavar="FOLDER|ZIP", help="Files, folders, or a course site's zip.")],
-    out: Annotated[Path, typer.Option(help="The results folder. A rerun grades only what has changed.")],
+    submissions: Annotated[
+        Path, typer.Argument(metavar="FOLDER|ZIP", help="Files, folders, or a course site's download.")
+    ],
+    out: Annotated[Path, typer.Option(help="The results folder. Each run adds to it, and grades what has changed.")],
     problem: ProblemOption = None,
     seed: SeedOption = None,
     jobs: Annotated[int | None, typer.Option(min=1, max=1024, help="Students at once. [default: all cores]")] = None,
-    roster: Annotated[Path | None, typer.Option(help="A Canvas gradebook or Moodle worksheet to fill in.")] = None,
+    roster: Annotated[Path | None, typer.Option(help="A Canvas, Moodle or Brightspace grade sheet to fill in.")] = None,
     column: Annotated[str | None, typer.Option(help="The roster's column, if several could be meant.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace marks that a person entered there.")] = False,
+    adjust: Annotated[
+        Path | None, typer.Option(help="A CSV file: id, and score, add, due, excused or comment.")
+    ] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="ID", help="Regrade this student alone. Repeat it.")] = None,
+    forget: Annotated[list[str] | None, typer.Option(metavar="ID", help="Take this student off the class.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="URL", help="Grade on this Dask cluster.")] = None,
     totals_only: Annotated[bool, typer.Option("--totals-only", help="Print no names. Always on in hosted CI.")] = False,
     config: ConfigOption = None,
@@ -108,6 +115,7 @@ def grade(
     """Grade a whole class, and write a gradebook and feedback."""
     from judge.cohort.run import grade_cohort
     from judge.reports import github, summary
+    from judge.reports.escaping import for_log
 
     if column and not roster:
         raise JudgeError("--column needs --roster")
@@ -127,6 +135,10 @@ def grade(
                 scheduler=scheduler,
                 roster=roster,
                 column=column,
+                overwrite=overwrite,
+                adjust=adjust,
+                only=only or (),
+                forget=forget or (),
                 progress=progress,
             )
     except KeyboardInterrupt:
@@ -136,14 +148,13 @@ def grade(
     print(summary.as_text(result, totals_only=totals_only))
     written = {
         "index.html": "the class at a glance",
-        "grades.csv": "every score",
+        "grades.csv": "every score and final mark",
         "feedback/": "a page for each student",
     }
-    written |= {"gradebook.csv": "import this into your course site"} if roster else {}
     written |= (
         {"not-graded.csv": f"{result.other_files:,} other file(s), with the reason"} if result.other_files else {}
     )
-    for name, purpose in written.items():
-        print(f"{out}/{name:<15} {purpose}")
+    for name, purpose in (written | dict(result.uploads)).items():
+        print(for_log(f"{out}/{name:<15} {purpose}"))
     if github.is_running():
         github.append_summary(summary.as_markdown(result, totals_only=True))

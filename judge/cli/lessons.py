@@ -29,6 +29,7 @@ def explain(
     from judge.cli import walkthrough
 
     format = options.format_for(format, output, walkthrough.FORMATS)
+    options.protect(output, [Path(formula)])
     text = walkthrough.render(walkthrough.read_formula(formula, _point(at), fixture), format)
     options.emit([text], output, for_people=format == "text")
 
@@ -61,6 +62,7 @@ def descend(
         raise JudgeError(f"--plot draws an SVG picture, so name it {plot.with_suffix('.svg')}")
     if not data and (target or mean):
         raise JudgeError("--target and --mean need --data")
+    options.protect(plot, [data])
     start = _point(at)
     steps = parse(formula, merge_equal=True, variables=start)
     if data:

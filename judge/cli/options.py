@@ -1,5 +1,6 @@
 """Options that several commands share, and what they turn into."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -56,6 +57,19 @@ def format_for(format: str | None, output: Path | None, choices: Sequence[str]) 
         raise JudgeError(f"--output cannot be a {suffix} file; the formats are {', '.join(choices)}")
     suggested = {"md": "markdown", "xml": "junit"}.get(suffix, suffix)
     return choice(format or (suggested if suggested in choices else choices[0]), choices, "--format")
+
+
+def protect(output: Path | None, inputs: Iterable[Path | None], *, problem: str | None = None) -> None:
+    """Refuse an output that would replace an input, the settings, or a file of the problem."""
+    if not (output and output.is_file()):
+        return
+    kept = [path for path in (*inputs, LOCAL_CONFIG) if path]
+    if problem:
+        from judge.catalog import own_files
+
+        kept += own_files(problem)
+    if any(os.path.isfile(path) and output.samefile(path) for path in kept):
+        raise JudgeError(f"the output would overwrite {output}, which is an input; choose another name")
 
 
 def emit(pieces: Iterable[str], output: Path | None, *, for_people: bool = False) -> None:

@@ -32,6 +32,7 @@ def generate(
     from reference import families, fixtures
     from reference.formula import OPERATORS
 
+    options.protect(output, [])
     family = options.choice(family, _FAMILIES, "FAMILY")
     write = (
         fixtures.as_module if options.format_for(format, output, ("jsonl", "py")) == "py" else fixtures.as_json_lines

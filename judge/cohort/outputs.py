@@ -1,125 +1,133 @@
-"""The files of a results folder, made from the stored grades one at a time."""
+"""The class-wide files of a results folder, made from the stored grades one at a time."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import replace
 
-from judge.cache import digest
-from judge.cohort.sites import Owner
-from judge.cohort.store import Store
+from judge.cohort.classroom import Classroom
+from judge.cohort.feedback import page_name
+from judge.cohort.records import Place, Record
+from judge.cohort.standings import Standing
 from judge.files import replacing, write_text
-from judge.report import Report
+from judge.intake.students import Leftover
+from judge.likeness import shipped_fingerprints
 from judge.reports import junit, pages
-from judge.reports.escaping import write_spreadsheet
-from judge.reports.summary import Leftover, Row, Summary, as_markdown
-from judge.submission import Submission
+from judge.reports.escaping import as_spreadsheet
+from judge.reports.summary import Row, Summary, as_markdown
 from judge.text import one_line
 
 
-@dataclass(frozen=True, slots=True)
-class Graded:
-    owner: Owner
-    id: str  # safe to show, and distinct
-    file: str
-
-    @property
-    def details(self) -> dict[str, object]:
-        return {"name": one_line(self.owner.name), "late": self.owner.late, "file": self.file}
-
-
-def page_name(student: str) -> str:
-    """Safe on any file system, also one that ignores case, and the same on every run."""
-    if re.fullmatch(r"[a-z0-9_][a-z0-9_-]{0,60}", student):
-        return f"{student}.html"
-    return f"{re.sub('[^A-Za-z0-9]+', '-', student).strip('-')[:40] or 'student'}.{digest([student])[:10]}.html"
-
-
-def page_path(folder: Path, student: str) -> Path:
-    return folder / "feedback" / page_name(student)
-
-
-def write_feedback(folder: Path, student: Graded, report: Report, submission: Submission) -> None:
-    page = pages.student_page(report, submission, one_line(student.owner.name))
-    write_text(page_path(folder, student.id), page)
-
-
-def write_reports(
-    store: Store, students: Sequence[Graded], ungraded: Sequence[Leftover], reference_seconds: float
-) -> tuple[list[Row], set[str], dict[str, list[Row]]]:
-    """Write results.jsonl and junit.xml. Returns the rows, the isolation levels, and the rows by fingerprint."""
-    rows: list[Row] = []
-    levels: set[str] = set()
-    by_fingerprint: dict[str, list[Row]] = {}
-    with store.rewriting(student.id for student in students) as results:
+def write_reports(room: Classroom, standings: Sequence[Standing], faults: Mapping[Place, str]) -> list[Row]:
+    """Write results.jsonl and junit.xml. Returns a row for each standing."""
+    rows = []
+    counted = {s.counted.place for s in standings if s.counted and not s.is_from_roster}
+    with room.records.rewriting(counted) as results:
 
         def suites() -> Iterator[str]:
-            for student in students:
-                line = store.latest[student.id].line().decode()
-                record = json.loads(line)
-                current = record | student.details
-                results.write(line if current == record else json.dumps(current) + "\n")
-                report = Report.from_record(record)
-                rows.append(_row(student, report, reference_seconds))
-                levels.add(report.isolation)
-                by_fingerprint.setdefault(record["fingerprint"], []).append(rows[-1])
-                yield junit.suite(report, with_output=False)
-            yield from (junit.ungraded_suite(item.student, item.reason) for item in ungraded)
+            for standing in standings:
+                row = _row(standing, faults)
+                if standing.grade and standing.counted and not standing.is_from_roster:
+                    stored = standing.grade.record()
+                    record = replace(
+                        stored, name=row.name, late=row.late, file=row.file, attempt=standing.counted.number
+                    )
+                    record = replace(record, mark=row.mark.points, mark_reasons=row.mark.reasons)
+                    results.write(standing.grade.line() if record == stored else f"{record.to_json()}\n".encode())
+                    row = _with_grade(row, record, room)
+                    yield junit.suite(record, with_output=False)
+                elif not standing.is_from_roster:
+                    yield junit.ungraded_suite(row.id, row.no_grade)
+                rows.append(row)
 
-        with replacing(store.folder / "junit.xml") as file:
+        with replacing(room.folder.path / "junit.xml") as file:
             file.writelines(junit.document(suites()))
-    for student in store.latest.keys() - {student.id for student in students}:
-        page_path(store.folder, student).unlink(missing_ok=True)
-    return rows, levels, by_fingerprint
+    return rows
 
 
-def _row(student: Graded, report: Report, reference_seconds: float) -> Row:
-    timed = report.accepted and reference_seconds > 0
+def why_not_graded(standing: Standing, faults: Mapping[Place, str]) -> str:
+    """Of the last attempt."""
+    if not standing.attempts:
+        return "nothing was handed in"
+    last = standing.attempts[-1]
+    if last.place in faults:
+        return f"a fault in the judge or the problem: {faults[last.place]}"
+    return "the folder has no sound copy of this work; give it as input again" if last.work else last.note
+
+
+def _row(standing: Standing, faults: Mapping[Place, str]) -> Row:
+    attempt = standing.counted or (standing.attempts[-1] if standing.attempts else None)
     return Row(
-        id=student.id,
-        name=one_line(student.owner.name),
-        late=student.owner.late,
-        file=student.file,
-        score=report.score,
-        accepted=report.accepted,
-        goal_scores=tuple(goal.score for goal in report.goals),
-        statuses=tuple(goal.status for goal in report.goals),
-        mistakes=tuple(dict.fromkeys(finding.title for finding in report.findings if finding.counts)),
-        relative_cpu=round(report.cpu_seconds / reference_seconds, 2) if timed else None,
-        page=page_name(student.id),
+        id=standing.id,
+        name=one_line(standing.owner.name),
+        mark=standing.mark,
+        late=standing.is_late,
+        file=attempt.file if attempt else "",
+        page=page_name(standing),
+        no_grade="" if standing.grade else why_not_graded(standing, faults),
     )
 
 
-def write_summary(folder: Path, summary: Summary, leftovers: Sequence[Leftover], names: Mapping[str, Owner]) -> None:
+def _with_grade(row: Row, record: Record, room: Classroom) -> Row:
+    reference_seconds = room.folder.state.get("seconds", 0)
+    goals = {goal.id: goal for goal in record.goals}  # a grade from before the problem was edited may have others
+    return replace(
+        row,
+        score=record.score,
+        accepted=record.accepted,
+        goal_scores=tuple(goals[id].score if id in goals else None for id in room.points),
+        statuses=tuple(goals[id].status if id in goals else None for id in room.points),
+        mistakes=tuple(dict.fromkeys(finding.title for finding in record.findings if finding.counts)),
+        relative_cpu=round(record.cpu_seconds / reference_seconds, 2)
+        if record.accepted and reference_seconds
+        else None,
+        isolation=record.isolation,
+        fingerprint=record.fingerprint,
+    )
+
+
+def alike(room: Classroom, rows: Sequence[Row]) -> list[tuple[str, Sequence[Row]]]:
+    shipped = shipped_fingerprints(room.problem)
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(row.fingerprint, []).append(row)
+    flagged = [(shipped.get(key), rows) for key, rows in groups.items() if key and (key in shipped or len(rows) > 1)]
+    return [(label or f"each other (group {number})", rows) for number, (label, rows) in enumerate(flagged, start=1)]
+
+
+def grades_sheet(summary: Summary) -> bytes:
     flags = {row.id: f"matches {what}" for what, rows in summary.alike for row in rows}
 
-    def grades() -> Iterator[Sequence[object]]:
-        yield [
-            "id",
-            "name",
-            "score",
-            "max_score",
-            "accepted",
-            *summary.goals,
-            "late",
-            "file",
-            "review",
-            "no_grade",
-        ]
-        for row in summary.rows:
-            marks = [row.score, summary.max_score, _yes(row.accepted), *row.goal_scores]
-            yield [row.id, row.name, *marks, _yes(row.late), row.file, flags.get(row.id, ""), ""]
-        for item in summary.ungraded:
-            owner = names.get(item.student, Owner(item.student, item.student))
-            blanks = [""] * (3 + len(summary.goals))
-            yield [item.student, one_line(owner.name), *blanks, _yes(owner.late), item.file, "", item.reason]
+    def line(row: Row) -> Sequence[object]:
+        mark, is_graded = row.mark, row.score is not None
+        scores = [row.score, mark.out_of if is_graded or mark.is_given else "", _yes(row.accepted) if is_graded else ""]
+        details = [_yes(row.late), row.file, flags.get(row.id, ""), row.no_grade]
+        final = [mark.word if mark.points is None else mark.points, " ".join(mark.reasons), mark.comment]
+        return [row.id, row.name, *scores, *(row.goal_scores or [""] * len(summary.goals)), *details, *final]
 
-    write_spreadsheet(folder / "grades.csv", grades())
+    details = ["late", "file", "review", "no_grade", "mark", "mark_reasons", "comment"]
+    return as_spreadsheet(
+        [["id", "name", "score", "max_score", "accepted", *summary.goals, *details], *map(line, summary.students)]
+    )
+
+
+def write_lists(room: Classroom, standings: Sequence[Standing], leftovers: Sequence[Leftover]) -> None:
+    def attempts() -> Iterator[Sequence[object]]:
+        yield ["id", "name", "attempt", "handed_in", "file", "score", "max_score", "counts", "copy"]
+        for standing in (standing for standing in standings if not standing.is_from_roster):
+            for number, attempt in enumerate(standing.attempts, start=1):
+                grade, owner = room.records.grades.get(attempt.place), attempt.owner
+                scores = (grade.score, grade.max_score) if grade else ("", "")
+                facts = [standing.id, one_line(owner.name), number, owner.time or "late" * owner.late, attempt.file]
+                yield [*facts, *scores, _yes(attempt == standing.counted), room.register.copy_of(attempt)]
+
     listed = [(item.student, item.file, item.reason) for item in leftovers]
-    write_spreadsheet(folder / "not-graded.csv", [("student", "file", "reason"), *listed])
-    write_text(folder / "summary.md", as_markdown(summary))
-    write_text(folder / "index.html", pages.teacher_page(summary))
+    for name, rows in {"attempts.csv": attempts(), "not-graded.csv": [("student", "file", "reason"), *listed]}.items():
+        with replacing(room.folder.path / name, "wb") as file:
+            file.write(as_spreadsheet(rows))
+
+
+def write_summary(room: Classroom, summary: Summary) -> None:
+    write_text(room.folder.path / "summary.md", as_markdown(summary))
+    write_text(room.folder.path / "index.html", pages.teacher_page(summary))
 
 
 def _yes(fact: bool) -> str:

@@ -7,7 +7,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from multiprocessing.util import Finalize
 from pathlib import Path
@@ -21,6 +21,7 @@ from judge.settings import Settings
 from judge.submission import Submission
 
 _CONNECT_SECONDS = 15
+Pool = AbstractContextManager[tuple[Executor, int]]  # an executor, and how many tasks it can run at once
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,6 @@ def all_cores() -> int:
 
 @contextmanager
 def local_pool(jobs: int) -> Iterator[tuple[Executor, int]]:
-    """An executor, and how many tasks it can run at once."""
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker) as pool:
         try:

@@ -24,14 +24,14 @@ def _template(name: str, **fields: str) -> bytes:
 
 
 def _requirements(settings: Settings) -> bytes:
-    """The allowed packages, at the versions that the teacher has."""
+    """The allowed packages, no newer than the teacher's. The platform's Python may need older ones."""
     from importlib import metadata
 
     owners = metadata.packages_distributions() if settings.allowed_imports else {}
     names = sorted({name for module in settings.allowed_imports for name in owners.get(module, ())})
     lines = [
         "# Packages that submissions may import, beyond numpy.",
-        *(f"{n}=={metadata.version(n)}" for n in names),
+        *(f"{name}<={metadata.version(name).partition('+')[0]}" for name in names),
     ]
     return "\n".join([*lines, ""]).encode()
 

@@ -9,11 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.cache import new_seed
-from judge.cohort.entries import list_entries
-from judge.cohort.intake import Student, choose, wanted_for
-from judge.cohort.sites import Owner
 from judge.files import write_text
 from judge.grading.grader import Grader
+from judge.intake.choosing import choose, wanted_for
+from judge.intake.entries import folder_entries
+from judge.intake.owners import Owner
+from judge.intake.students import Student
+from judge.intake.work import as_submission
 from judge.report import Report
 from judge.reports import markdown, platforms
 from judge.settings import read_settings
@@ -21,15 +23,17 @@ from judge.submission import Skipped, Submission
 
 
 def grade_upload(bundle: Path, upload: Path, seed: int) -> Report:
-    with Grader(read_settings(bundle / "judge.toml"), seed) as grader:
-        owner = Owner("submission", "submission")
-        entries = list_entries(upload, skip=bundle) if upload.is_dir() else []
-        choice = choose(Student(owner, [(owner, entry) for entry in entries]), wanted_for(grader))
-        if not choice.submission:
+    with Grader(read_settings(bundle / "judge.toml"), seed, resubmissions=True) as grader:
+        owner = Owner("submission", "submission", site="upload")
+        entries = folder_entries(upload, skip=bundle) if upload.is_dir() else []
+        choice = choose(
+            Student(owner, [(owner, entry) for entry in entries]), wanted_for(grader.folder, grader.functions)
+        )
+        if not choice.work:
             why = f"Nothing could be graded: {choice.note}{f' ({choice.file})' if choice.file else ''}."
             nothing = Submission(owner.id, "", skipped=(Skipped(0, choice.note, tuple(grader.functions)),))
             return replace(grader.grade(nothing), notes=(why,))
-        report = grader.grade(choice.submission)
+        report = grader.grade(as_submission(choice.work, owner.id))
         return replace(report, notes=(choice.note or f"Graded {choice.file}.", *report.notes))
 
 

@@ -2,25 +2,13 @@
 
 import base64
 import hashlib
-import io
-import zipfile
-from collections.abc import Mapping
 from importlib import metadata
 
 from judge import __version__
 from judge.cache import PACKAGES_ROOT
+from judge.files import zipped
 
 WHEEL_NAME = f"gradient_judge-{__version__}-py3-none-any.whl"
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            info = zipfile.ZipInfo(name)  # with no date, so that the same files give the same bytes
-            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def build_wheel(*, with_examples: bool) -> bytes:

@@ -10,7 +10,7 @@ from judge.grading import messages
 from judge.grading.checking import Checked
 from judge.grading.reproducer import write_reproducer
 from judge.grading.session import Session
-from judge.grading.shrinking import fails_afresh, shorten_history, shrink
+from judge.grading.shrinking import fails_afresh, shorten_history, shrink, told_afresh
 from judge.report import Finding, Verdict
 from judge.text import one_line, visible
 
@@ -73,6 +73,8 @@ def explain(
                 # A shrunk case that fails only in this well-used namespace would make a useless reproducer.
                 if smallest.case is not failure.case and not fails_afresh(smallest, session):
                     smallest = failure
+                if session.is_discreet and smallest.verdict is not Verdict.LOAD_ERROR:
+                    smallest = told_afresh(smallest, session, keep_output=not findings)
                 index_of[identity] = len(findings)
                 findings.append(_finding(smallest, diagnosis, problem, session, check.id in counted))
                 lab.diagnoses = (*lab.diagnoses, diagnosis)

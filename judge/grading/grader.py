@@ -32,13 +32,18 @@ class Grader:
         *,
         folder: ProblemFolder | None = None,
         vet: bool = True,
+        resubmissions: bool = False,
     ) -> None:
-        """With `vet`, nobody is graded under settings that the problem's own solution fails."""
+        """With `vet`, nobody is graded under settings that the problem's own solution fails.
+
+        Where students can make `resubmissions`, a report shows nothing that a file did on cases which it does not show.
+        """
         self.settings = settings or Settings()
         self.seed = default_seed() if seed is None else seed
         self.sandbox = Sandbox(self.settings.isolation, ("numpy", *self.settings.allowed_imports))
         self._folder = folder
         self._must_vet = vet
+        self._is_discreet = resubmissions
 
     # These wait until they are needed, so that a fork server can boot in the meantime.
     @functools.cached_property
@@ -71,7 +76,7 @@ class Grader:
     @contextmanager
     def session(self, submission: Submission) -> Iterator[Session]:
         server = self.sandbox.server_for(submission.code)
-        session = Session(server, submission, self._helpers, self.functions, self.settings.limits)
+        session = Session(server, submission, self._helpers, self.functions, self.settings.limits, self._is_discreet)
         try:
             yield session
         except BaseException:
@@ -112,6 +117,9 @@ class Grader:
         with self.session(submission) as session:
             problem, points = self.folder.problem, self.points
             checked = run_checks(problem, self.suite, session, self.counted)
+            cpu_seconds = round(session.seconds_in_calls, 5)
+            if session.is_discreet:
+                session.hide_output_of_calls()
             findings: tuple[Finding, ...] = ()
             finding_of: dict[str, int] = {}
             if checked.failures:
@@ -135,7 +143,7 @@ class Grader:
             notes=tuple(one_line(note, 400) for note in retrying.notes(session)),
             output=visible(session.output[:cap].decode(errors="replace")),
             output_cut=len(session.output) > cap,
-            cpu_seconds=round(session.seconds_in_calls, 5),
+            cpu_seconds=cpu_seconds,
         )
 
     def close(self) -> None:

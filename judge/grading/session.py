@@ -31,15 +31,23 @@ _RESERVE = 0.2  # of the time for waiting, on top of it
 
 class Session:
     def __init__(
-        self, server: ForkServer, submission: Submission, helpers: bytes, graded: Sequence[str], limits: Limits
+        self,
+        server: ForkServer,
+        submission: Submission,
+        helpers: bytes,
+        graded: Sequence[str],
+        limits: Limits,
+        is_discreet: bool,
     ) -> None:
         self.submission = submission
         self.limits = limits
+        self.is_discreet = is_discreet  # whether the file must be kept from telling of cases that are not shown
         self.rescues = Rescue.NONE
         self.loadings: dict[Rescue, Loading] = {}  # the first with each set of rescues
         self.history: list[Case] = []  # what has run since the file was last loaded
         self.output = bytearray()  # up to the cap, and one byte more to show that something was cut
         self.seconds_in_calls = 0.0  # of those whose output is kept
+        self._printed_while_loading = 0
         self._graded = tuple(graded)
         self._server = server
         self._helpers = helpers
@@ -75,6 +83,8 @@ class Session:
     def reload(self, rescues: Rescue | None = None) -> None:
         """The next call meets the file newly loaded, in a new namespace."""
         if self.history or rescues not in (None, self.rescues):
+            if self.is_discreet:
+                self.close()  # or it could carry cases over in another module
             self.history, self._is_loaded = [], False
             self.rescues = self.rescues if rescues is None else rescues
 
@@ -82,6 +92,9 @@ class Session:
         """They changed nothing, so what is loaded need not be loaded again."""
         self.loadings.setdefault(self.rescues & ~needless, self.loading)
         self.rescues &= ~needless
+
+    def hide_output_of_calls(self) -> None:
+        del self.output[self._printed_while_loading :]
 
     def close(self) -> None:
         """End the process. A later call gets a new one."""
@@ -147,14 +160,16 @@ class Session:
         if not self._process:
             memory, cap = limits.memory_mb << 20, limits.output_kb << 10
             self._process = Process(self._server, import_words(code), memory, limits.total_seconds, cap)
+        bounds = limits.recursion, limits.idle_seconds
         reply, computing, asleep = self._ask(
-            ("load", code, self._helpers, self._graded, self.rescues.value, limits.recursion, limits.idle_seconds),
+            ("load", code, self.submission.modules, self._helpers, self._graded, self.rescues.value, *bounds),
             cpu=limits.load_seconds,
             idle=limits.load_seconds,
             keep_output=not self.loadings,
             both=self._waiting_left,
         )
         self._waiting_left -= computing + asleep
+        self._printed_while_loading = self._printed_while_loading if self.loadings else len(self.output)
         return read_loading(reply, computing + asleep)
 
     def _ask(

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from judge.authoring import Case, Failure
+from judge.grading.retrying import COSTLY
 from judge.grading.session import Session
 from judge.report import Verdict
 
@@ -62,6 +63,20 @@ def fails_afresh(failure: Failure, session: Session) -> bool:
     for case in failure.earlier:
         session.run(case)
     return session.run(failure.case) is not None
+
+
+def told_afresh(failure: Failure, session: Session, *, keep_output: bool) -> Failure:
+    """As a new process tells it, which has met only the cases that are shown. An error's text could quote others."""
+    if failure.verdict in COSTLY:
+        return failure  # it has no text, and would take long
+    if session.can_reload(1):
+        session.reload()
+        for case in failure.earlier:
+            session.run(case)
+        again = session.run(failure.case, keep_output=keep_output)
+        if again and same_way(again, failure):
+            return replace(again, check=failure.check, earlier=failure.earlier)
+    return replace(failure, outcome=replace(failure.outcome, text=""))
 
 
 def shorten_history(failure: Failure, session: Session) -> Failure:

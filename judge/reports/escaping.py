@@ -5,11 +5,9 @@ GitHub's runner obeys `::command` at the start of a line, and `##[command]` anyw
 
 import csv
 import html
+import io
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-
-from judge.files import replacing
 
 _LINE_COMMAND = re.compile(r"^([^\S\n]*):(?=:)", re.MULTILINE)
 _MARKDOWN = re.compile(r"[\\`*_{}\[\]<>()#|!~&$@:]")
@@ -33,10 +31,10 @@ def for_markdown(text: str) -> str:
     return _MARKDOWN.sub(lambda found: f"&#{ord(found[0])};", text).replace("\n", " ")
 
 
-def write_spreadsheet(path: Path, rows: Iterable[Sequence[object]]) -> None:
+def as_spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
     def cell(thing: object) -> object:
         return f"'{thing}" if isinstance(thing, str) and thing.lstrip().startswith(tuple("=+-@")) else thing
 
-    with replacing(path) as file:
-        file.write("\ufeff")  # without it, Excel reads names in the local code page
-        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(cell, row) for row in rows)
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(cell, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", "replace")  # without the mark, Excel reads names in the local code page

@@ -3,8 +3,9 @@
 import base64
 import functools
 import hashlib
+import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 from markupsafe import Markup
@@ -12,9 +13,12 @@ from markupsafe import Markup
 from judge.report import Report
 from judge.reports import phrases
 from judge.reports.escaping import for_markup
-from judge.reports.summary import Row, Summary
 from judge.submission import Submission
 from judge.text import visible
+
+if TYPE_CHECKING:
+    from judge.gradebook.marks import Mark
+    from judge.reports.summary import Row, Summary
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _BINS = 10
@@ -50,49 +54,51 @@ def render(template: str, **context: Any) -> str:
     return _environment().get_template(template).render(context)
 
 
-def student_page(report: Report, submission: Submission, name: str = "") -> str:
+def student_page(
+    report: Report | None, submission: Submission | None, name: str = "", mark: "Mark | None" = None, stamp: str = ""
+) -> str:
+    """A student whom the staff gave a mark may have no report."""
+    return render(
+        "student.html",
+        report=report,
+        name=name or (report.submission if report else ""),
+        mark=mark,
+        stamp=stamp,
+        code=_listing(report, submission) if report and submission else "",
+        code_cut=bool(submission and submission.code.rstrip("\n").count("\n") >= _MOST_CODE_LINES),
+    )
+
+
+def stamp_of(page: Path) -> str:
+    """The one that a student's page was written with, or empty."""
+    with open(page, "rb") as file:
+        found = re.search(rb'<meta name="stamp" content="(\w+)">', file.read(200))
+    return found[1].decode() if found else ""
+
+
+def _listing(report: Report, submission: Submission) -> Markup:
     failing = {finding.line for finding in report.findings}
-    cells = dict(submission.cells)
-    lines = for_markup(visible(submission.code)).rstrip("\n").split("\n")
+    headings = {line: f"Cell {number}" for line, number in submission.cells} | dict(submission.modules)
     code = []
-    for number, line in enumerate(lines, start=1):
-        if number in cells:
-            code.append(f'<b class="cell">Cell {cells[number]}</b>')
+    for number, line in enumerate(for_markup(visible(submission.code)).rstrip("\n").split("\n"), start=1):
+        if number in headings:
+            code.append(f'<b class="cell">{for_markup(headings[number])}</b>')
         if number in failing:
             code.append(f'<span class="failing" id="line-{number}">{line}</span>')
         elif number <= _MOST_CODE_LINES:
             code.append(f"<span>{line}</span>")
-    return render(
-        "student.html",
-        report=report,
-        name=name or report.submission,
-        code=Markup("".join(code)),
-        code_cut=len(lines) > _MOST_CODE_LINES,
-    )
+    return Markup("".join(code))
 
 
-def teacher_page(summary: Summary) -> str:
-    most = summary.max_score
+def teacher_page(summary: "Summary") -> str:
     counts = [0] * (_BINS + 1)  # the last bin holds full marks alone
     made_by: dict[str, list[Row]] = {title: [] for title, _ in summary.mistakes}
     for row in summary.rows:
-        counts[row.score * _BINS // most] += 1
+        counts[(row.score or 0) * _BINS // row.mark.out_of] += 1
         for title in row.mistakes:
             made_by[title].append(row)
     labels = [f"{100 * index // _BINS}+" for index in range(_BINS)] + ["100"]
-    students = [
-        [
-            r.name,
-            r.id,
-            r.score,
-            *r.goal_scores,
-            r.relative_cpu,
-            "late" * r.late,
-            "; ".join(r.mistakes),
-            r.page,
-        ]
-        for r in summary.rows
-    ]
+    has_marks = any(row.mark.reasons for row in summary.students)
     return render(
         "teacher.html",
         summary=summary,
@@ -100,5 +106,13 @@ def teacher_page(summary: Summary) -> str:
         made_by=made_by,
         named=_NAMED_PER_MISTAKE,
         sections=[section for section in summary.people() if section.rows],
-        students=students,
+        headings=["Name", "Id", "Score", *["Mark"] * has_marks, *summary.goals, "CPU ×", "Late", "Remarks"],
+        students=[_table_row(row, has_marks, len(summary.goals)) for row in summary.students],
     )
+
+
+def _table_row(row: "Row", has_marks: bool, goals: int) -> dict[str, object]:
+    mark = [row.mark.word or row.mark.points] * has_marks
+    remarks = f"No grade: {row.no_grade}" if row.no_grade else "; ".join(row.mistakes)
+    cells = [row.name, row.id, row.score, *mark, *(row.goal_scores or [None] * goals), row.relative_cpu]
+    return {"cells": [*cells, "late" * row.late, remarks], "mistakes": row.mistakes, "page": row.page}

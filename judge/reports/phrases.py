@@ -1,10 +1,25 @@
 """Wording that the formats share."""
 
+from typing import TYPE_CHECKING
+
 from judge.report import Finding, GoalResult, Report, Status, Verdict
+
+if TYPE_CHECKING:
+    from judge.gradebook.marks import Mark
 
 
 def headline(report: Report) -> str:
     return f"{report.score} / {report.max_score}, {'accepted' if report.accepted else 'not accepted'}"
+
+
+def mark_lines(mark: "Mark") -> list[str]:
+    """Nothing, if the mark is simply the judge's score."""
+    final = [f"Your mark: {mark_text(mark)}", *mark.reasons] if mark.reasons and mark.is_given else []
+    return [*final, *([f"Comment from the staff: {mark.comment}"] if mark.comment else [])]
+
+
+def mark_text(mark: "Mark") -> str:
+    return mark.text if mark.points is None else f"{mark.text} / {mark.out_of}"
 
 
 def status(goal: GoalResult) -> str:

@@ -2,9 +2,12 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
+from judge.gradebook.marks import Mark
+from judge.intake.students import Leftover
 from judge.report import Status
 from judge.reports.escaping import for_log, for_markdown
 from judge.reports.markdown import table
@@ -18,28 +21,23 @@ _LISTED_IN_A_TERMINAL = 15
 class Row:
     id: str
     name: str
-    late: bool
-    file: str
-    score: int
-    accepted: bool
-    goal_scores: tuple[int, ...]
-    statuses: tuple[Status, ...]
-    mistakes: tuple[str, ...]
-    relative_cpu: float | None  # of an accepted solution, against the problem's own
-    page: str
+    mark: Mark
+    late: bool = False
+    file: str = ""
+    page: str = ""
+    no_grade: str = ""  # why the judge gave none
+    score: int | None = None  # the judge's. What follows is there only with it
+    accepted: bool = False
+    goal_scores: tuple[int | None, ...] = ()
+    statuses: tuple[Status | None, ...] = ()
+    mistakes: tuple[str, ...] = ()
+    relative_cpu: float | None = None  # of an accepted solution, against the problem's own
+    isolation: str = ""
+    fingerprint: str = ""
 
     @property
     def label(self) -> str:
         return self.id if self.name == self.id else f"{self.name} ({self.id})"
-
-
-@dataclass(frozen=True, slots=True)
-class Leftover:
-    """Something in the input that was not graded."""
-
-    student: str
-    file: str
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -54,14 +52,29 @@ class Section:
 class Summary:
     problem: str
     goals: dict[str, int]  # each goal's points
-    rows: Sequence[Row]
-    isolation: Sequence[str]
+    students: Sequence[Row]
     newly_graded: int
-    ungraded: Sequence[Leftover] = ()  # students who have no grade
     other_files: int = 0
     alike: Sequence[tuple[str, Sequence[Row]]] = ()
-    moved: Sequence[tuple[Row, int]] = ()  # with the score before
+    moved: Sequence[tuple[Row, float | None]] = ()  # with the mark before
     roster_notes: Sequence[tuple[str, str]] = ()
+    student_notes: Sequence[tuple[str, str]] = ()
+    notices: Sequence[str] = ()  # these name no student
+    uploads: Mapping[str, str] = field(default_factory=dict)  # files for the course site, with what to do with each
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """The students whom the judge has graded."""
+        return [row for row in self.students if row.score is not None]
+
+    @cached_property
+    def ungraded(self) -> list[Leftover]:
+        """Those who have neither a grade nor a mark from the staff."""
+        return [Leftover(row.id, row.file, row.no_grade) for row in self.students if not row.mark.is_given]
+
+    @property
+    def isolation(self) -> list[str]:
+        return sorted({row.isolation for row in self.rows})
 
     @property
     def max_score(self) -> int:
@@ -73,12 +86,13 @@ class Summary:
 
     @property
     def headline(self) -> str:
-        scores = [row.score for row in self.rows]
+        scores = [row.score or 0 for row in self.rows]
         text = f"{plural(len(scores), 'student')} graded ({self.newly_graded:,} in this run)"
         text += f", {len(self.ungraded):,} without a grade." if self.ungraded else "."
         if scores:
             text += f" Accepted: {sum(row.accepted for row in self.rows):,}."
-            text += f" Mean {statistics.fmean(scores):.1f}, median {statistics.median(scores):g}, of {self.max_score}."
+            mean, median = statistics.fmean(scores), statistics.median(scores)
+            text += f" Mean score {mean:.1f}, median {median:g}, of {self.max_score}."
         return f"{text} Isolation: {', '.join(self.isolation) or 'not needed'}."
 
     @property
@@ -108,16 +122,29 @@ class Summary:
                 "Accepted solutions, by CPU time relative to the reference solution.",
             ),
             Section(
-                "Scores that moved",
+                "Marks that moved",
                 ["Student", "Before", "Now"],
-                [(r.label, old, r.score) for r, old in self.moved],
+                [
+                    (row.label, "none" if old is None else f"{old:g}", row.mark.text or "none")
+                    for row, old in self.moved
+                ],
+            ),
+            Section(
+                "Marks that are not simply the score",
+                ["Student", "Score", "Mark", "What the student is told"],
+                [
+                    (row.label, "" if row.score is None else row.score, row.mark.text, " ".join(row.mark.reasons))
+                    for row in self.students
+                    if row.mark.reasons
+                ],
             ),
             Section(
                 "Without a grade",
                 ["Student", "File", "Reason"],
-                [(item.student, item.file, item.reason) for item in self.ungraded],
+                [(row.label, row.file, row.no_grade) for row in self.students if not row.mark.is_given],
             ),
             Section("Roster", ["Student", "What happened"], self.roster_notes),
+            Section("Also worth knowing", ["Student", "What happened"], self.student_notes),
             Section(
                 "For a person to review",
                 ["Matches", "Students"],
@@ -136,7 +163,7 @@ def _names(rows: Sequence[Row]) -> str:
 
 
 def as_markdown(summary: Summary, *, totals_only: bool = False) -> str:
-    parts = [f"# Results: {for_markdown(summary.problem)}", summary.headline]
+    parts = [f"# Results: {for_markdown(summary.problem)}", summary.headline, *map(for_markdown, summary.notices)]
     for section in summary.sections(totals_only=totals_only):
         parts += filter(None, [f"## {section.title}", section.note, table(section.headings, section.rows)])
     return "\n\n".join(parts) + "\n"
@@ -150,7 +177,7 @@ def section_as_text(section: Section, most_rows: int | None = None) -> str:
 
 
 def as_text(summary: Summary, *, totals_only: bool = False) -> str:
-    parts = [summary.headline]
+    parts = ["\n".join([summary.headline, *summary.notices])]
     for section in summary.sections(totals_only=totals_only):
         more = len(section.rows) - _LISTED_IN_A_TERMINAL
         parts.append(

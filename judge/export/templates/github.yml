@@ -10,10 +10,10 @@ jobs:
   grade:
     runs-on: ubuntu-latest
     steps:
-      - name: Refuse to publish grades from a public repository
-        if: ${{ !github.event.repository.private }}
+      - name: Refuse to publish grades from a repository that is not private
+        if: ${{ github.event.repository.visibility != 'private' }}
         run: |
-          echo "::error::Anyone can read the artifacts of a public repository. Make this one private."
+          echo "::error::Others can read the artifacts of a public or internal repository. Make this one private."
           exit 1
       - uses: actions/checkout@v5
         with:
@@ -31,7 +31,7 @@ jobs:
           : "${JUDGE_SEED:?Add a repository secret named JUDGE_SEED}"
           judge grade @ARGUMENTS@ --out results --totals-only
       - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() && github.event.repository.private && steps.grade.outcome != 'skipped' }}
+        if: ${{ !cancelled() && github.event.repository.visibility == 'private' && steps.grade.outcome != 'skipped' }}
         with:
           name: results
           path: |

@@ -22,5 +22,7 @@ if ! make_environment; then
   done
   make_environment || { echo "No Python 3.11 or newer could be installed. Choose a newer base image." >&2; exit 1; }
 fi
-venv/bin/python -m pip install --no-input "./@WHEEL@" -r requirements.txt
+install() { venv/bin/python -m pip install --no-input "./@WHEEL@" "$@"; }
+# If this Python is newer than the teacher's, their versions may have no wheel for it. Then any version will do.
+install --only-binary :all: -r requirements.txt || install --prefer-binary -r <(sed 's/<=.*//' requirements.txt)
 chmod go-rwx seed

@@ -18,7 +18,7 @@ from typing import Any
 
 from . import printing, surroundings, tracing, wire
 from .errors import describe_error
-from .loading import load
+from .loading import Modules, load
 from .plain import FRAMES_NEEDED, to_plain
 
 _encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
@@ -80,7 +80,14 @@ def serve(channel: int, dump: int) -> None:
 
 
 def _load(
-    base: int, source: str, helpers: bytes, graded: list[str], flags: int, recursion: int, longest_pause: float
+    base: int,
+    source: str,
+    modules: Modules,
+    helpers: bytes,
+    graded: list[str],
+    flags: int,
+    recursion: int,
+    longest_pause: float,
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     rescues = wire.Rescue(flags)
     surroundings.count_frames_from(base, recursion)
@@ -89,7 +96,7 @@ def _load(
     exec(marshal.loads(helpers), predefined)
     offered = {name: thing for name, thing in predefined.items() if _is_helper(name, thing)}
     try:
-        return load(source, offered, graded, rescues)
+        return load(source, modules, offered, graded, rescues)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return {}, describe_error(error)
 

@@ -1,11 +1,13 @@
-"""What a submission can import: the standard library, and the packages that the course allows."""
+"""What a submission can import: the standard library, the packages that the course allows, and its own files."""
 
 import contextlib
 import importlib
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
+from types import ModuleType
+from typing import Any
 
 # Imported once in the server, rather than once for each student.
 COMMON = ("__future__", "collections", "dataclasses", "functools", "math", "operator", "threading", "typing")
@@ -44,3 +46,37 @@ def allow(packages: Mapping[str, str]) -> None:
             return spec_from_file_location(name, packages[name]) if name in packages else None
 
     sys.meta_path.append(AllowedPackages)
+
+
+class _OwnFiles:
+    """Finds and loads a student's other files. They come first, as those beside a script do."""
+
+    def __init__(self) -> None:
+        self.runners: dict[str, Callable[[dict[str, Any]], None]] = {}
+        self.packages: set[str] = set()
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        loader: Any = self
+        is_own = name in self.runners or name in self.packages
+        return ModuleSpec(name, loader, is_package=name in self.packages) if is_own else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        if run := self.runners.get(module.__name__):
+            run(vars(module))
+
+
+_own = _OwnFiles()
+
+
+def offer_own(files: Mapping[str, Callable[[dict[str, Any]], None]]) -> None:
+    """Each path comes with what runs that file in a namespace. Whatever was imported of them is forgotten."""
+    parts = {path: path.removesuffix(".py").split("/") for path in files}
+    _own.runners = {".".join(parts[path]).removesuffix(".__init__"): run for path, run in files.items()}
+    _own.packages = {".".join(names[:end]) for names in parts.values() for end in range(1, len(names))}
+    for name in [*_own.runners, *_own.packages]:
+        sys.modules.pop(name, None)
+    if files and _own not in sys.meta_path:
+        sys.meta_path.insert(0, _own)

@@ -10,6 +10,7 @@ import sys
 import types
 import warnings
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from . import imports, trials
@@ -21,47 +22,55 @@ _MAX_NOTES = 10
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _INNER_IMPORT = re.compile(r"\bimport\b")
 Fault = dict[str, Any]
+Modules = Sequence[tuple[int, str]]  # the student's other files follow in the source: each one's first line, and path
 
 
 def load(
-    source: str, predefined: dict[str, Any], graded: Sequence[str], rescues: Rescue
+    source: str, modules: Modules, predefined: dict[str, Any], graded: Sequence[str], rescues: Rescue
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The file's namespace, and what the judge should know of the loading. Raises SyntaxError."""
-    module = sys.modules["submission"] = types.ModuleType("submission")  # dataclasses look themselves up here
-    namespace = vars(module)
-    namespace.update(predefined, __file__=FILENAME)
     lines = source.split("\n")
     linecache.cache[FILENAME] = (len(source), None, [line + "\n" for line in lines], FILENAME)
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(source, FILENAME)
     silenced = silence(tree, graded) if Rescue.QUIET in rescues else []
+    predefined = predefined | {"__file__": FILENAME}
     if Rescue.NO_TRIALS in rescues:
-        trials.make_stoppable(tree, namespace)
-    flags = 0
+        trials.make_stoppable(tree, predefined)
+    faults: dict[ast.stmt, Fault | None] = {}
     stops: dict[ast.stmt, list[str]] = {}
 
-    def run(statement: ast.stmt) -> Fault | None:
-        nonlocal flags
-        watched = trials.refused(graded, stops.setdefault(statement, []))
-        try:
-            code = compile(ast.Module([statement], []), FILENAME, "exec", flags, dont_inherit=True)
-            flags |= code.co_flags & _LAZY_ANNOTATIONS
-            with watched if Rescue.NO_TRIALS in rescues else contextlib.nullcontext():
-                exec(code, namespace)
-        except BaseException as error:
-            return describe_error(error)
-        return None
+    def run_file(first: int, namespace: dict[str, Any]) -> None:
+        end = next((start for start, _ in modules if start > first), len(lines) + 1)
+        namespace.update(predefined)
+        flags = 0
 
-    faults: dict[ast.stmt, Fault | None] = {}
-    for statement in _one_import_each(tree.body):
-        _import_early(statement, lines)
-        defined = {name: namespace[name] for name in graded if callable(namespace.get(name))}
-        fault = run(statement)
-        if fault and not flags:
-            # What a failed statement should have defined may be needed only as a type, which Python can leave unread.
-            flags = _LAZY_ANNOTATIONS
-            fault = run(statement) if isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.AnnAssign) else fault
-        faults[statement] = _put_back(defined, namespace) or fault
+        def run(statement: ast.stmt) -> Fault | None:
+            nonlocal flags
+            watched = trials.refused(graded, stops.setdefault(statement, []))
+            try:
+                code = compile(ast.Module([statement], []), FILENAME, "exec", flags, dont_inherit=True)
+                flags |= code.co_flags & _LAZY_ANNOTATIONS
+                with watched if Rescue.NO_TRIALS in rescues else contextlib.nullcontext():
+                    exec(code, namespace)
+            except BaseException as error:
+                return describe_error(error)
+            return None
+
+        for statement in _one_import_each([part for part in tree.body if first <= part.lineno < end]):
+            _import_early(statement, lines)
+            defined = {name: namespace[name] for name in graded if callable(namespace.get(name))}
+            fault = run(statement)
+            if fault and not flags:
+                # What a failed statement should have defined may be needed only as a type, which can be left unread.
+                flags = _LAZY_ANNOTATIONS
+                if isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.AnnAssign):
+                    fault = run(statement)
+            faults[statement] = _put_back(defined, namespace) or fault
+
+    imports.offer_own({path: partial(run_file, first) for first, path in modules})
+    module = sys.modules["submission"] = types.ModuleType("submission")  # dataclasses look themselves up here
+    run_file(1, namespace := vars(module))
     # Only now, since a thread can be stopped after the statement that started it has ended.
     faults |= {statement: describe_error(Interrupted(kinds[0])) for statement, kinds in stops.items() if kinds}
     skipped = [
@@ -90,7 +99,8 @@ def _put_back(defined: dict[str, Any], namespace: dict[str, Any]) -> Fault | Non
 def _is_exported(function: object, name: str) -> bool:
     """Whether it is some library's own function of that name."""
     home = getattr(function, "__module__", None)
-    return home != "submission" and getattr(sys.modules.get(str(home)), name, None) is function
+    is_students = getattr(sys.modules.get(str(home)), "__file__", None) == FILENAME
+    return not is_students and getattr(sys.modules.get(str(home)), name, None) is function
 
 
 def _one_import_each(statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:

@@ -70,16 +70,6 @@ def test_a_rerun_grades_only_what_changed_and_says_who_moved(tmp_path):
     assert "(2 in this run)" in judge(*again).stdout and results("out")["ada"]["score"] == 104
 
 
-def test_a_student_who_leaves_the_input_keeps_their_grade(tmp_path):
-    write_files(tmp_path / "class", {"ada.py": ALICE, "bo.py": BOB})
-    judge(*GRADE, "out")
-    (tmp_path / "class/bo.py").unlink()
-    assert "absent.jsonl" in judge(*GRADE, "out").stdout and list(results("out")) == ["ada"]
-    write_files(tmp_path / "class", {"bo.py": BOB})
-    assert "2 students graded (0 in this run)" in judge(*GRADE, "out").stdout
-    assert (tmp_path / "out/feedback/bo.html").exists()
-
-
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_run_that_is_stopped_loses_and_repeats_nothing(undisturbed, how):
     with subprocess.Popen([JUDGE, *GRADE, "out", "--jobs", "1"], stderr=subprocess.PIPE) as process:

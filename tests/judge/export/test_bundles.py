@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,8 @@ def test_the_github_workflow_grades_and_logs_totals_only(tmp_path):
     )
     judge("export", "github", code=0)
     steps = yaml.safe_load((tmp_path / ".github/workflows/grade.yml").read_text())["jobs"]["grade"]["steps"]
-    assert "private" in steps[0]["if"] and shell(steps[0]["run"]).returncode == 1
+    assert "visibility != 'private'" in steps[0]["if"] and "visibility == 'private'" in steps[-1]["if"]
+    assert shell(steps[0]["run"]).returncode == 1
     [script] = [step["run"] for step in steps if step.get("id") == "grade"]
     assert "Add a repository secret" in shell(script, JUDGE_SEED="").stderr
     done = shell(script, JUDGE_SEED="918273645", GITHUB_ACTIONS="true", GITHUB_STEP_SUMMARY=str(tmp_path / "summary"))
@@ -80,6 +82,12 @@ def test_the_gradescope_zip_works_as_uploaded(tmp_path):
     assert result["score"] == 0 and "no Python file" in result["output"]
     write_files(root, {"source/judge.toml": "broken"})
     assert "fault in the judge" in upload({"a.py": ALICE})["output"]
+
+
+def test_a_bundle_leaves_room_for_the_versions_that_its_python_can_install(tmp_path):
+    write_files(tmp_path, {"judge.toml": "allowed_imports = ['mpmath']\ndue = 2027-02-01T23:59:00+01:00"})
+    assert "only in `judge grade`" in judge("export", "gradescope", code=0).stdout
+    assert f"mpmath<={version('mpmath')}\n" in zipfile.ZipFile("autograder.zip").read("requirements.txt").decode()
 
 
 def test_the_classroom_bundle_has_no_seed_and_ignores_the_checkouts_files(tmp_path):

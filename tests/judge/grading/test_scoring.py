@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from pydantic import TypeAdapter
 
 from judge import Grader, JudgeError, Limits, Report, Settings, Verdict
 from judge.submission import Submission
@@ -91,14 +92,14 @@ def test_unknown_goals_are_refused():
 
 def test_a_report_survives_json(grade):
     report = grade(BOB)
-    assert Report.from_record(json.loads(report.to_json())) == report
+    assert TypeAdapter(Report).validate_json(report.to_json()) == report
 
 
 def test_a_stored_report_from_before_the_status_gets_one(grade):
     record = json.loads(grade(BOB).to_json())
     for goal in record["goals"]:
         goal["met"] = goal.pop("status") != "failed"
-    goals = Report.from_record(record).goals
+    goals = TypeAdapter(Report).validate_python(record).goals
     assert [(goal.status, goal.met) for goal in goals[:2]] == [("failed", False), ("waiting", False)]
 
 

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from judge.gradebook.marks import Mark
 from judge.reports.pages import teacher_page
 from judge.reports.summary import Row, Summary
 from tests.support import ALICE, BOB, in_cos, judge, write_files
@@ -38,6 +39,16 @@ def page(browser):
     yield page
     page.close()
     assert trouble == []
+
+
+def row(name, score, *mistakes):
+    graded = {"score": score, "goal_scores": (score,), "statuses": ("met",), "mistakes": mistakes, "page": "a.html"}
+    return Row(name, name, Mark(score, 100), **({"no_grade": "it is a PDF"} if score is None else graded))
+
+
+def write_dashboard(folder, rows):
+    page = teacher_page(Summary("gradient", {"goal": 100}, rows, 0))
+    return (write_files(folder, {"index.html": page, "feedback/a.html": "<h1>A page"}) / "index.html").as_uri()
 
 
 def column(page, number):
@@ -91,14 +102,55 @@ def test_every_page_fits_a_phone(page, out, scheme, paper):
 
 
 def test_a_large_class_is_shown_a_page_at_a_time(page, tmp_path):
-    rows = [
-        Row(f"s{n}", f"s{n}", False, "", n % 101, False, (n % 101,), (True,), ("Slip",), None, "")
-        for n in range(10_000)
-    ]
-    write_files(tmp_path, {"index.html": teacher_page(Summary("gradient", {"goal": 100}, rows, [], 0))})
+    write_dashboard(tmp_path, [row(f"s{n}", n % 101, "Slip") for n in range(10_000)])
     page.goto((tmp_path / "index.html").as_uri())
     expect(page.locator("#count")).to_have_text("Showing 100 of 10000")
     page.get_by_role("button", name="Show more").click()
     expect(column(page, 1)).to_have_count(600)
     page.get_by_label("Search").fill("s9999")
     expect(column(page, 1)).to_have_text(["s9999"])
+
+
+def test_back_from_a_students_page_keeps_the_search_and_the_order(page, tmp_path):
+    page.goto(write_dashboard(tmp_path, [row("Ada One", 10), row("Ada Two", 90), row("Bo", 50)]))
+    page.get_by_label("Search").fill("ada")
+    for _ in range(2):
+        page.get_by_role("button", name="Score").click()
+    column(page, 1).get_by_role("link").first.click()
+    expect(page.locator("h1")).to_have_text("A page")
+    for leave in (page.go_back, page.reload):
+        leave()
+        expect(column(page, 1)).to_have_text(["Ada Two", "Ada One"])
+        expect(page.get_by_label("Search")).to_have_value("ada")
+
+
+def test_show_all_matches_a_mistake_exactly(page, tmp_path):
+    page.goto(write_dashboard(tmp_path, [row("Ada", 1, "Wrong log"), row("Bo", 2, "Wrong log loss"), row("Cy", 3)]))
+    page.get_by_label("Search").fill("cy")
+    page.locator("summary").first.click()
+    page.get_by_role("button", name="Show all").first.click()
+    expect(column(page, 1)).to_have_text(["Ada"])
+    page.get_by_role("button", name="Only: Wrong log").click()
+    expect(column(page, 1)).to_have_count(3)
+
+
+def test_search_takes_plain_letters_in_any_order_and_finds_those_without_a_grade(page, tmp_path):
+    typed = {
+        "Łukasz Ex": "ex lukasz",
+        "Søren Ex": "soren",
+        "Đặng Ex": "dang",
+        "Ex O’Brien": "o'brien, ex",
+        "Ng": "no grade",
+    }
+    page.goto(write_dashboard(tmp_path, [row(name, None if name == "Ng" else 1) for name in typed]))
+    for name, text in [*typed.items(), ("Ex O’Brien", "obrien")]:
+        page.get_by_label("Search").fill(text)
+        expect(column(page, 1)).to_have_text([name])
+
+
+@pytest.mark.parametrize(("width", "last_seen"), [(360, 3), (1100, 7)])
+def test_a_long_name_hides_no_column_and_a_phone_shows_the_score(page, tmp_path, width, last_seen):
+    page.set_viewport_size({"width": width, "height": 700})
+    page.goto(write_dashboard(tmp_path, [row("Wolfeschlegelstein" * 10, 100)]))
+    box = column(page, last_seen).bounding_box()
+    assert box["x"] + box["width"] <= width

@@ -3,9 +3,11 @@ import zipfile
 
 import pytest
 
-from judge.cohort.intake import Wanted, choose, find_students
 from judge.errors import JudgeError
-from tests.support import ALICE, BOB, notebook, write_files, write_zip
+from judge.intake.choosing import Wanted, choose
+from judge.intake.students import find_students
+from judge.intake.work import as_submission
+from tests.support import ALICE, BOB, notebook, write_files, write_tar, write_zip
 
 WANTED = Wanted("gradient", ["gradient"], "def gradient(): pass")
 GRADESCOPE = """---
@@ -28,14 +30,14 @@ submission_12:
 
 
 def intake(source):
-    students, leftovers = find_students(source)
-    choices = {student.owner.id: (student.owner, choose(student, WANTED)) for student in students}
+    students, leftovers = find_students(source, work_words=WANTED.words)
+    choices = {student.owner.id: (student.owner, choose(student.attempts()[-1], WANTED)) for student in students}
     reasons = {item.file: item.reason for item in leftovers + [i for _, c in choices.values() for i in c.leftovers]}
     return choices, reasons
 
 
 def codes(choices):
-    return {id: choice.submission and choice.submission.code for id, (_, choice) in choices.items()}
+    return {id: as_submission(choice.work, id).code if choice.work else None for id, (_, choice) in choices.items()}
 
 
 def test_canvas(tmp_path):
@@ -80,7 +82,9 @@ def test_blackboard_takes_the_last_attempt(tmp_path):
     }
     choices, reasons = intake(write_zip(tmp_path / "gradebook.zip", files))
     assert codes(choices) == {"12345": BOB, "zoe_e": ALICE}
-    assert choices["zoe_e"][0].name == "Zoë Example" and "it is from an earlier attempt" in reasons.values()
+    assert choices["zoe_e"][0].name == "Zoë Example"
+    dutch = {name.replace("attempt", "poging"): text.replace("Name:", "Naam:") for name, text in files.items()}
+    assert codes(intake(write_zip(tmp_path / "nl.zip", dutch))[0]) == codes(choices)
 
 
 def test_gradescope_grades_each_member_of_a_group(tmp_path):
@@ -131,7 +135,7 @@ def test_no_path_or_link_leads_outside(tmp_path):
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
     write_zip(tmp_path / "class/di.zip", {link: str(secret / "hw.py"), "../../out.py": ALICE, "/abs.py": ALICE})
     choices, reasons = intake(tmp_path / "class")
-    assert codes(choices) == {"ada": None, "cy": BOB, "di": None}
+    assert codes(choices) == {"ada": None, "bo": None, "cy": BOB, "di": None}
     assert sum("link" in reason for reason in reasons.values()) == 3
     assert sum("outside" in reason for reason in reasons.values()) == 2
 
@@ -187,3 +191,115 @@ def test_an_empty_folder_does_not_withhold_the_grade_of_unfinished_work(tmp_path
     choices, reasons = intake(tmp_path / "c")
     assert codes(choices) == {"ada": WANTED.starter, "bo": BOB}
     assert set(reasons) == {"ada/data/", "ada/old"}
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        (["team_1_5101_77001_a.py", "team_2_5103_77002_a.py", "team_3_LATE_5105_77003_a.py"], [5101, 5103, 5105]),
+        (["team_1_5101_77001_a.py", "team_2_5103_77002_a.py"], [5101, 5103]),
+        (["lab_07_5101_77001_a.py", "examplebo_5102_77002_a.py"], [5101, 5102]),
+        (["team_2027_5101_77001_a.py", "examplebo_5102_77002_a.py"], [5101, 5102]),
+        (["examplezoe_5101_77001_900123_hw.py", "examplebo_5102_77002_900124_hw.py"], [5101, 5102]),
+        (["examplezoe_41_901_2027_hw.py", "examplebo_42_902_a.py", "examplecy_LATE_43_903_4_a.py"], [41, 42, 43]),
+        (["नमूनाराम_5101_77001_a.py", "ตัวอย่าง_LATE_5102_77002_a.py", "ẹ̀xample_5103_77003_a.py"], [5101, 5102, 5103]),
+    ],
+)
+def test_canvas_ids_whatever_the_names_around_them(tmp_path, names, ids):
+    choices, _ = intake(write_zip(tmp_path / "c.zip", dict.fromkeys(names, ALICE)))
+    assert [(int(id), owner.late) for id, (owner, _) in choices.items()] == [
+        (id, "LATE" in name) for id, name in zip(ids, names, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("joint", ["/", " - "])
+def test_brightspace_takes_the_last_attempt_by_the_clock(tmp_path, joint):
+    files = {
+        f"61-70 - Zoë Example - Jan 24, 2027 926 PM{joint}hw.py": BOB,
+        f"61-70 - Zoë Example - Jan 24, 2027 1105 PM{joint}hw.py": ALICE,
+        f"62-70 - Bo Example-Sample - Feb 3, 2027 1205 AM{joint}hw.py": ALICE,
+        f"62-70 - Bo Example-Sample - Feb 3, 2027 1205 PM{joint}hw.py": BOB,
+        "index.html": "",
+    }
+    choices, _ = intake(write_zip(tmp_path / "b.zip", files))
+    assert codes(choices) == {"61": ALICE, "62": BOB} and choices["62"][1].owner.time == "2027-02-03T12:05:00"
+
+
+def test_two_people_who_typed_one_id_into_gradescope_stay_apart(tmp_path):
+    person = "submission_{0}:\n  :submitters:\n  - :name: N{0}\n    :sid: '0'\n    :email: {0}@example.edu\n"
+    files = {"submission_metadata.yml": person.format(1) + person.format(2), "submission_1/a.py": ALICE}
+    choices, _ = intake(write_zip(tmp_path / "g.zip", files | {"submission_2/a.py": BOB}))
+    assert list(codes(choices).values()) == [ALICE, BOB]
+
+
+@pytest.mark.parametrize("suffix", ["tar", "tgz", "tar.gz", "tar.bz2", "tar.xz"])
+def test_tar_archives_of_a_student_and_of_a_class(tmp_path, suffix):
+    write_tar(write_files(tmp_path / "c", {"bo.py": BOB}) / f"ada.{suffix}", {"./hw/hw.py": ALICE, "../x.py": BOB})
+    whole = write_tar(tmp_path / f"c.{suffix}", {"spring/ada.py": ALICE, "spring/bo.py": BOB})
+    assert codes(intake(whole)[0]) == {"ada": ALICE, "bo": BOB}
+    assert list(intake(tmp_path / "c")[0]) == ["ada", "bo"]
+    write_tar(tmp_path / f"c/ada.{suffix}", {"./hw/hw.py": ALICE})
+    assert codes(intake(tmp_path / "c")[0]) == {"ada": ALICE, "bo": BOB}
+
+
+def test_everyone_who_handed_something_in_is_a_student(tmp_path):
+    files = {
+        "ada.py": ALICE,
+        "bo.pdf": "",
+        "cy.rar": "Rar!",
+        "di.docx": "",
+        "ed": "",
+        "README.md": "",
+        "grades.csv": "",
+    }
+    choices, _ = intake(write_files(tmp_path / "c", files))
+    assert codes(choices) == {"ada": ALICE, "bo": None, "cy": None, "di": None, "ed": None}
+
+
+@pytest.mark.parametrize(
+    ("files", "graded"),
+    [
+        ({"draft.py": BOB, "gradient.ipynb": notebook(ALICE)[:-9]}, None),
+        ({"draft.py": BOB, "final.py": ALICE.encode("utf-16")}, None),
+        ({"draft.py": BOB, "final.7z": "7z"}, None),
+        ({"gradient.py": "from engine import gradient as g\ngradient = g", "engine.py": b"\0"}, None),
+        ({"gradient.py": BOB, "scratch.ipynb": '{"cells'}, "gradient.py"),
+        ({"draft.py": BOB, "gradient.ipynb": notebook(ALICE + "oops(")}, "gradient.ipynb"),
+    ],
+)
+def test_a_draft_never_stands_in_for_a_file_that_cannot_be_read(tmp_path, files, graded):
+    choices, _ = intake(write_files(tmp_path / "c", {f"ada/{name}": data for name, data in files.items()}))
+    assert next(iter(choices["ada"][1].work), None) == graded
+
+
+@pytest.mark.parametrize(
+    ("names", "is_crowded"),
+    [
+        (["carol.py", "dave.py"], True),
+        (["hw3_carol.py", "hw3_dave.py"], True),
+        (["carol/gradient.py", "dave/gradient.py"], True),
+        (["5101.py", "5102.py"], True),
+        (["gradient.py", *(f"s{n}.py" for n in range(9))], True),
+        (["draft.py", "final_v2.py", "old/hw.py"], False),
+        (["example.py", "example (1).py", "example_forward.py"], False),
+        (["gradient.py", "forward.py", "reverse.py"], False),
+    ],
+)
+def test_several_students_in_one_folder_are_not_one_student(tmp_path, names, is_crowded):
+    choices, _ = intake(write_files(tmp_path / "c", {"ada.py": ALICE} | {f"tuesday/{name}": BOB for name in names}))
+    assert codes(choices) == {"ada": ALICE, "tuesday": None if is_crowded else BOB}
+
+
+def test_a_zip_of_one_students_folder_is_that_student(tmp_path):
+    choices, _ = intake(
+        write_zip(tmp_path / "late.zip", {"ada/gradient.py": ALICE, "ada/engine.py": "", "ada/rules.py": ""})
+    )
+    assert codes(choices) == {"ada": ALICE}
+
+
+def test_hidden_files_count_towards_no_limit(tmp_path):
+    hidden = {f"hw/{folder}/{number}": "" for folder in (".git", ".venv") for number in range(1500)}
+    with zipfile.ZipFile(write_zip(tmp_path / "ada.zip", hidden | {"hw/hw.py": ALICE}), "a") as archive:
+        archive.writestr("hw/.git/pack", bytes(40 << 20))
+    files = {"ada.zip": (tmp_path / "ada.zip").read_bytes(), "bo/hw.py": BOB} | {f"bo/{name}": "" for name in hidden}
+    assert codes(intake(write_zip(tmp_path / "c.zip", files))[0]) == {"ada": ALICE, "bo": BOB}

@@ -1,0 +1,74 @@
+"""Enter an input's students in the register."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from judge.cache import digest
+from judge.cohort.attempts import Attempt, Register
+from judge.errors import JudgeError
+from judge.gradebook.matching import Match
+from judge.intake.choosing import Wanted, choose
+from judge.intake.owners import Owner
+from judge.intake.students import Leftover, Student
+from judge.text import one_line
+
+
+def by_id(students: Sequence[Student]) -> dict[str, Student]:
+    """By an id that is safe to show, and that does not depend on who else is in the input."""
+    shown = ((one_line(student.owner.id), student) for student in students)
+    return {id if id == s.owner.id else f"{id[:180]} {digest([s.owner.id])[:8]}": s for id, s in shown}
+
+
+def check_not_sections(students: Collection[Student], wanted: Wanted, source: Path) -> None:
+    """One crowded folder only has no grade. If most are, they are not students at all."""
+    if any(student.owner.site for student in students):
+        return
+    enough = len(students) // 2 + 1
+    crowded: list[str] = []
+    for count, student in enumerate(students):
+        if len(crowded) + len(students) - count < enough:
+            return
+        if (choice := choose(student, wanted)).is_crowded:
+            crowded.append(f"{source}: {one_line(student.owner.id)} is not one student, as {choice.note}")
+        if len(crowded) == enough:
+            raise JudgeError(crowded[0])
+
+
+def joined(known: Mapping[str, Owner], students: Mapping[str, Student], out: Path) -> dict[str, Owner]:
+    """The class as it will be. One site's numbers mean nothing on another, so sites do not mix."""
+    before, now = (
+        {owner.site for owner in owners} - {""} for owners in (known.values(), [s.owner for s in students.values()])
+    )
+    if before and now - before:
+        raise JudgeError(
+            f"{out} holds work from {min(before).title()}, and this download is from {min(now - before).title()}, "
+            "whose ids mean other people. Give --out another folder."
+        )
+    return {**known, **{id: s.owner for id, s in students.items() if s.owner.site or id not in known}}
+
+
+def admit(
+    students: Mapping[str, Student], wanted: Wanted, register: Register, source: Path, *, as_newest: bool
+) -> tuple[dict[str, Attempt], list[Leftover]]:
+    """Each student's last attempt in this input, and the files that are not graded."""
+    latest, leftovers, origin = {}, [], digest([str(source.resolve())])
+    for id, student in students.items():
+        choices = [choose(attempt, wanted) for attempt in student.attempts()]
+        for choice in choices:
+            latest[id] = register.add(id, choice, origin, as_newest=as_newest)
+            leftovers += choice.leftovers
+        leftovers += [Leftover(id, choice.file, "it is from an earlier attempt") for choice in choices[:-1]]
+    return latest, leftovers
+
+
+def date_from_worksheet(attempts: Mapping[str, Attempt], matches: Mapping[str, Match], register: Register) -> None:
+    """A Moodle download has no times, but the worksheet has that of each last attempt.
+
+    An attempt is dated once, so that a later worksheet cannot make work late that came on time.
+    """
+    for id, attempt in attempts.items():
+        time = max((person.submitted for person in matches[id].people), default="")
+        history = register.of(id)
+        if attempt == history[-1] and not attempt.owner.time and all(old.owner.time < time for old in history):
+            register.put(replace(attempt, owner=replace(attempt.owner, time=time)))

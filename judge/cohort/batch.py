@@ -1,0 +1,95 @@
+"""Grade attempts on a pool of workers, and store each grade as it arrives."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from dataclasses import replace
+
+from judge.cache import digest, judge_digest
+from judge.catalog import ProblemFolder, grading_files
+from judge.cohort import workers
+from judge.cohort.attempts import Attempt
+from judge.cohort.classroom import Classroom
+from judge.cohort.records import Place, Record
+from judge.errors import JudgeError
+from judge.intake.work import as_submission
+from judge.likeness import fingerprint
+from judge.report import Report
+from judge.settings import Settings, as_toml
+from judge.submission import read_submission
+from judge.text import one_line
+
+Progress = Callable[[int, int], None]  # attempts done, and attempts to do
+_MOST_FAULTS = 10  # more than this is no single student's doing
+
+
+def job_for(problem: ProblemFolder, settings: Settings, seed: int, remote: bool) -> workers.Job:
+    key = digest([judge_digest(), problem.digest, as_toml(replace(settings, problem=problem.name)), str(seed)])
+    if problem.is_built_in:
+        return workers.Job(key, replace(settings, problem=problem.name), seed, judge_digest())
+    files = grading_files(problem.path) if remote else None
+    return workers.Job(key, replace(settings, problem=str(problem.path)), seed, judge_digest(), files)
+
+
+def grade_key(job: workers.Job, attempt: Attempt) -> str:
+    return digest([job.key, attempt.work, attempt.note])
+
+
+def grade_all(
+    attempts: Sequence[Attempt], room: Classroom, job: workers.Job, pool: workers.Pool, progress: Progress
+) -> dict[Place, str]:
+    """Returns the faults that withheld a grade."""
+    running: dict[Future[Report], tuple[Attempt, str]] = {}
+    faults: dict[Place, str] = {}
+    done = 0
+
+    def collect() -> None:
+        nonlocal done
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            attempt, code = running.pop(future)
+            try:
+                report = future.result()
+            except BrokenExecutor:
+                raise
+            except Exception as error:
+                faults[attempt.place] = one_line(str(error) or type(error).__name__, 400)
+                if len(faults) > _MOST_FAULTS:
+                    raise JudgeError(faults[attempt.place]) from error
+            else:
+                room.records.append(_record(report, attempt, grade_key(job, attempt), code))
+            progress(done := done + 1, len(attempts))
+
+    try:
+        with pool as (executor, width):
+            if room.folder.state.get("timed") != job.key and room.problem.solution.is_file():
+                solution = read_submission(room.problem.solution)
+                timings = [executor.submit(workers.grade_one, job, solution) for _ in range(2)]
+                room.folder.remember(timed=job.key, seconds=min(future.result().cpu_seconds for future in timings))
+            for attempt in attempts:
+                try:
+                    submission = as_submission(room.register.work(attempt), attempt.student)
+                except JudgeError as error:  # it was kept by a judge that read it otherwise
+                    faults[attempt.place] = one_line(str(error), 400)
+                    continue
+                running[executor.submit(workers.grade_one, job, submission)] = attempt, submission.code
+                # A short queue keeps the workers busy, and memory flat however large the class is.
+                if len(running) >= 3 * width:
+                    collect()
+            while running:
+                collect()
+    except (BrokenExecutor, CancelledError):
+        raise JudgeError("the workers were lost. Finished grades are kept; run the same command again.") from None
+    return faults
+
+
+def _record(report: Report, attempt: Attempt, key: str, code: str) -> Record:
+    return Record(
+        **vars(replace(report, notes=(*filter(None, [attempt.note]), *report.notes))),
+        name=one_line(attempt.owner.name),
+        late=attempt.owner.late,
+        file=attempt.file,
+        key=key,
+        fingerprint=fingerprint(code),
+        work=attempt.work,
+        attempt=attempt.number,
+        mark=report.score,
+    )

@@ -1,0 +1,75 @@
+"""What the staff have given a results folder: the roster, marks that they entered in it, and their adjustments."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from judge.cache import digest
+from judge.cohort.folder import ResultsFolder
+from judge.errors import JudgeError
+from judge.files import write_files, write_text
+from judge.gradebook.adjustments import Decision
+from judge.gradebook.cells import Cell, after_edit, after_export
+from judge.gradebook.rosters import Roster, read_roster
+from judge.tables import normal
+
+GRADEBOOK = "gradebook.csv"
+
+
+@dataclass
+class Book:
+    roster: str = ""  # the name of its copy in .judge/
+    column: str = ""
+    cells: dict[str, dict[str, Cell]] = field(default_factory=dict)  # by column, and then by person
+    decisions: list[Decision] = field(default_factory=list)
+
+    def cells_of(self, roster: Roster) -> dict[str, Cell]:
+        return self.cells.setdefault(f"{roster.site} {normal(roster.heading)}", {})
+
+
+def read_book(folder: ResultsFolder) -> Book:
+    path = folder.private / "book.json"
+    try:
+        return TypeAdapter(Book).validate_python(json.loads(path.read_bytes())) if path.exists() else Book()
+    except ValueError:
+        raise JudgeError(
+            f"{path} is damaged. Delete it, and pass a fresh --roster and every --adjust file again."
+        ) from None
+
+
+def write_book(folder: ResultsFolder, book: Book) -> None:
+    write_text(folder.private / "book.json", json.dumps(asdict(book), default=str))
+    for old in folder.private.glob("roster-*.csv"):
+        if old.name != book.roster:
+            old.unlink()
+
+
+def kept_roster(folder: ResultsFolder, book: Book) -> Roster | None:
+    return read_roster(folder.private / book.roster, book.column) if book.roster else None
+
+
+def take_roster(folder: ResultsFolder, book: Book, roster: Roster, path: Path) -> None:
+    """Keep a copy, so that later runs need no --roster, and note what people have entered in it."""
+    data = path.read_bytes()
+    book.roster, book.column = f"roster-{digest([data])}.csv", roster.heading
+    write_files(folder.private, {book.roster: data})
+    cells = book.cells_of(roster)
+    for person in roster.people:
+        cells[person.key] = after_export(cells.get(person.key, Cell()), roster.cell(person))
+
+
+def take_edits(folder: ResultsFolder, book: Book) -> None:
+    """Marks that someone has typed into gradebook.csv since it was written."""
+    if not (book.roster and folder.was_edited(GRADEBOOK)):
+        return
+    try:
+        edited = read_roster(folder.path / GRADEBOOK, book.column)
+    except JudgeError as error:
+        raise JudgeError(f"{error}. It may hold marks that were typed in: mend it, or move it away") from None
+    cells = book.cells_of(edited)
+    for person in edited.people:
+        cells[person.key] = after_edit(cells.get(person.key, Cell()), edited.cell(person))
+    write_book(folder, book)
+    folder.adopt(GRADEBOOK)

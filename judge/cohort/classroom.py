@@ -1,0 +1,47 @@
+"""All that a results folder knows of a class, opened for one run."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.catalog import ProblemFolder
+from judge.cohort.attempts import Register
+from judge.cohort.book import Book, read_book
+from judge.cohort.folder import ResultsFolder, open_folder
+from judge.cohort.records import Records
+from judge.cohort.recovery import recover
+from judge.errors import JudgeError
+from judge.grading.scoring import goal_points
+from judge.settings import Settings
+
+
+@dataclass(frozen=True)
+class Classroom:
+    problem: ProblemFolder
+    settings: Settings
+    points: Mapping[str, int]  # of each goal
+    folder: ResultsFolder
+    records: Records
+    register: Register
+    book: Book
+
+    @property
+    def full_marks(self) -> int:
+        return sum(self.points.values())
+
+
+@contextmanager
+def open_classroom(out: Path, problem: ProblemFolder, settings: Settings) -> Iterator[Classroom]:
+    points = goal_points(problem.problem, settings.points)
+    with open_folder(out) as folder:
+        records = Records(folder)
+        # Two teachers' problems can both be in a folder called "problem".
+        if records.problems and (problem.name not in records.problems or records.goals.isdisjoint(points)):
+            raise JudgeError(
+                f"{out} holds the results of another problem ({min(records.problems)}, with the goals "
+                f"{', '.join(sorted(records.goals))}). Give --out another folder, or pass that --problem."
+            )
+        register, book = Register(folder), read_book(folder)
+        recover(folder, records, register, book)
+        yield Classroom(problem, settings, points, folder, records, register, book)

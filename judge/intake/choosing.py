@@ -1,0 +1,226 @@
+"""From the files of one student's attempt to the one that is graded. Every other becomes a Leftover."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from judge.catalog import ProblemFolder
+from judge.errors import JudgeError
+from judge.intake.archives import Room, inner_entries, is_archive
+from judge.intake.entries import EMPTY_FOLDER, MAX_FILES_EACH, RESULTS_FOLDER, Entry
+from judge.intake.names import MOST_DRAFTS, personal_words, words
+from judge.intake.owners import Owner
+from judge.intake.students import CLUTTER, NOT_CODE, Leftover, Student, is_code, leftover, without_extension
+from judge.intake.work import Work, as_submission, gathered
+from judge.likeness import fingerprint
+from judge.submission import Submission, from_bytes
+from judge.text import one_line
+
+_COPY_NUMBER = re.compile(r"(?:-(\d{1,4})| ?\((\d{1,4})\))(?=\.(?:py|ipynb))", re.IGNORECASE)
+_MOST_CODE_MEGABYTES, _MOST_ARCHIVE_MEGABYTES = 128, 1000
+_MAX_NESTING = 3
+_HIDES_NO_WORK = (CLUTTER, NOT_CODE, EMPTY_FOLDER, RESULTS_FOLDER)
+
+
+class _Rank(NamedTuple):
+    """The rule for several files: the first field that tells two apart decides. Its name is the reason given."""
+
+    defines_the_function: int
+    is_not_the_unchanged_starter: bool
+    is_not_a_test_file: bool
+    is_named_after_the_problem: bool
+    was_uploaded_last: int
+    has_the_highest_copy_number: int
+    lies_nearest_the_top: int
+    is_not_a_notebook: bool
+    comes_first_by_name: int
+
+    @property
+    def holds_work(self) -> bool:
+        return bool(self.defines_the_function) and self.is_not_the_unchanged_starter
+
+    @property
+    def evidence(self) -> tuple[int, ...]:
+        """The later fields only break a tie."""
+        return self[: self._fields.index("lies_nearest_the_top")]
+
+
+class _File(NamedTuple):
+    owner: Owner
+    entry: Entry
+    data: bytes = b""
+    submission: Submission | None = None
+    refusal: str = ""
+
+    @property
+    def own_path(self) -> PurePosixPath:
+        """As the student named it, without what a site puts before a loose file's name."""
+        is_loose = len(self.entry.parts) == 1
+        return PurePosixPath(*([self.owner.filename or self.entry.parts[0]] if is_loose else self.entry.parts))
+
+
+@dataclass(frozen=True)
+class Wanted:
+    problem: str
+    functions: Sequence[str]
+    starter: str
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return words(" ".join([self.problem, *self.functions]))
+
+
+@dataclass(frozen=True)
+class Choice:
+    owner: Owner  # with the site's details of the chosen file
+    work: Work  # empty if nothing can be graded
+    file: str
+    note: str  # why this file, or why none
+    leftovers: list[Leftover]
+    is_crowded: bool = False  # it seems to hold several students' work
+
+
+def wanted_for(folder: ProblemFolder, functions: Sequence[str]) -> Wanted:
+    return Wanted(folder.name, functions, folder.read("starter.py") if (folder.path / "starter.py").exists() else "")
+
+
+def choose(student: Student, wanted: Wanted) -> Choice:
+    files = list(_contents(student.files))
+    candidates = [file for file in files if file.refusal not in _HIDES_NO_WORK]
+    ranked = [(_rank(file, wanted, position), file) for position, file in enumerate(candidates)]
+    ranked.sort(key=lambda pair: pair[0], reverse=True)
+    readable = [(rank, file) for rank, file in ranked if file.submission]
+
+    def listed(reasons: dict[Entry, str], otherwise: str = "") -> list[Leftover]:
+        given = ((file.entry, file.refusal or reasons.get(file.entry, otherwise)) for file in files)
+        return [leftover(student.owner.id, entry, reason) for entry, reason in given if reason]
+
+    def nothing(file: _File | None, why: str) -> Choice:
+        shown = file.entry.path if file else ", ".join(entry.path for _, entry in student.files[:3])
+        owner = replace(student.owner, upload=max((owner.upload for owner, _ in student.files), default=0))
+        return Choice(owner, {}, one_line(shown, 400), one_line(why, 400), listed({}, "this student has no grade"))
+
+    # The real work may be in a file that could not be read. Grading another, or giving a zero, would be a guess.
+    for rank, file in ranked:
+        if file.refusal and not (readable and _rules_out(readable[0][0], rank, file.entry)):
+            return nothing(file, file.refusal)
+    if not readable:
+        return nothing(None, "there is no Python file or notebook")
+    top, chosen = readable[0]
+    try:
+        work, imported = _with_modules(chosen, [file for _, file in ranked])
+    except JudgeError as error:
+        return nothing(chosen, f"a file that it imports cannot be graded: {error}")
+    others = [(rank, file) for rank, file in readable[1:] if file.entry not in imported]
+    if crowd := _crowd(student.owner, [(top, chosen), *others], wanted):
+        why = (
+            f"it seems to hold the work of several students ({crowd}). Give each a file or a folder at the top; "
+            f"if it is one student's, name the file to grade {wanted.problem}.py"
+        )
+        return replace(nothing(None, why), is_crowded=True)
+    path = one_line(chosen.entry.path, 400)
+    reasons = {file.entry: _deciding_reason(top, rank) for rank, file in others}
+    note = f"Of your {len(readable)} files, {path} was graded: it {reasons[others[0][1].entry]}." if others else ""
+    owner = replace(student.owner, upload=chosen.owner.upload, filename=chosen.owner.filename)
+    return Choice(
+        owner, work, path, note, listed({e: f"{path} was graded instead: it {r}" for e, r in reasons.items()})
+    )
+
+
+def _contents(files: Sequence[tuple[Owner, Entry]]) -> Iterator[_File]:
+    """Each file, archives opened, as a submission or with the reason why it is not one."""
+    waiting = [(owner, entry, 0) for owner, entry in files]
+    count, code_left, room = len(files), _MOST_CODE_MEGABYTES << 20, Room(_MOST_ARCHIVE_MEGABYTES)
+    for owner, entry, nesting in waiting:
+        if count > MAX_FILES_EACH:
+            whole = replace(entry, parts=entry.parts[:1])
+            yield _File(owner, whole, refusal=f"it holds more than the limit of {MAX_FILES_EACH:,} files")
+            return
+        try:
+            if entry.is_clutter or not (is_code(entry) or is_archive(entry)):
+                raise JudgeError(CLUTTER if entry.is_clutter else entry.refusal or NOT_CODE)
+            if is_archive(entry):
+                if nesting >= _MAX_NESTING:
+                    raise JudgeError(f"archives nest deeper than the limit of {_MAX_NESTING}")
+                inner = inner_entries(entry, entry.parts, MAX_FILES_EACH, room)
+                waiting += [(owner, found, nesting + 1) for found in inner]
+                count += sum(not found.is_clutter for found in inner)
+                continue
+            if code_left <= 0:
+                raise JudgeError(f"this student's files pass the limit of {_MOST_CODE_MEGABYTES} MB")
+            data = entry.read()
+            code_left -= len(data)
+            yield _File(owner, entry, data, from_bytes(entry.parts[-1], data))
+        except JudgeError as error:
+            yield _File(owner, entry, refusal=str(error))
+
+
+def _rank(file: _File, wanted: Wanted, position: int) -> _Rank:
+    """A file that cannot be read is taken to be as good as it could be."""
+    name, defined, is_starter = file.own_path.name.lower(), len(wanted.functions), False
+    if file.submission:
+        code = file.submission.code
+        broken = {function for skipped in file.submission.skipped for function in skipped.defines}
+        defined = sum(
+            function in broken or bool(re.search(rf"(?m)^(def +{function} *\(|{function} *=)", code))
+            for function in map(re.escape, wanted.functions)
+        )
+        # A starter with a name added to its docstring is still the starter. A longer file is not worth a look.
+        is_starter = len(code) < len(wanted.starter) + 500 and fingerprint(code, 0) == fingerprint(wanted.starter, 0)
+    copy = _COPY_NUMBER.search(name)
+    return _Rank(
+        defined,
+        not is_starter,
+        not re.search(r"(^|\d_)tests?_|_tests?\.", name),
+        bool(re.search(rf"(^|\d_){re.escape(wanted.problem.lower())}(-\d+| ?\(\d+\))?\.", name)),
+        file.owner.upload,
+        int(copy[1] or copy[2]) if copy else 0,
+        -len(file.entry.parts),
+        not (file.submission and file.submission.cells),
+        -position,
+    )
+
+
+def _rules_out(best: _Rank, unreadable: _Rank, entry: Entry) -> bool:
+    return best.evidence > unreadable.evidence or (best.holds_work and not (is_code(entry) or is_archive(entry)))
+
+
+def _deciding_reason(winner: _Rank, loser: _Rank) -> str:
+    fields = zip(_Rank._fields, winner, loser, strict=True)
+    return next(name for name, ours, theirs in fields if ours != theirs).replace("_", " ")
+
+
+def _with_modules(chosen: _File, ranked: Sequence[_File]) -> tuple[Work, set[Entry]]:
+    """Modules are looked for beside the file, and then in the folders above it."""
+    modules: dict[str, _File] = {}
+    for folder in chosen.own_path.parents:
+        for file in ranked:
+            if file is not chosen and file.own_path.is_relative_to(folder):
+                # Canvas numbers a file that is handed in again.
+                modules.setdefault(_COPY_NUMBER.sub("", file.own_path.relative_to(folder).as_posix()), file)
+
+    def read(path: str) -> bytes:
+        if modules[path].refusal:
+            raise JudgeError(f"{path}: {modules[path].refusal}")
+        return modules[path].data
+
+    work = gathered(one_line(chosen.own_path.name), chosen.data, modules, read)
+    imported = {modules[path].entry for path in list(work)[1:]}
+    if imported:
+        as_submission(work, "")  # raises if it is too much
+    return work, imported
+
+
+def _crowd(owner: Owner, ranked: Sequence[tuple[_Rank, _File]], wanted: Wanted) -> str:
+    """The names of solutions that are each named after someone else, as in a section's folder."""
+    solutions = [file.entry for rank, file in ranked if rank.holds_work and rank.is_not_a_test_file]
+    if owner.site or len(solutions) < 2:
+        return ""
+    known = {*wanted.words, *words(owner.name)}
+    people = [personal_words(without_extension("/".join(entry.parts[1:])), known) for entry in solutions]
+    # One that is named only after the work makes the rest its drafts, and so does a name that is part of all others.
+    if min(people, key=len) <= frozenset.intersection(*people) and len(set(people)) <= MOST_DRAFTS + 1:
+        return ""
+    return ", ".join("/".join(entry.parts[1:]) for entry in solutions[:3]) + ", ..." * (len(solutions) > 3)

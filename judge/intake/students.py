@@ -1,0 +1,154 @@
+"""From a download to its students. Everyone who handed something in is one, and every other file is a Leftover."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+
+from judge.errors import JudgeError
+from judge.intake.archives import ARCHIVE_SUFFIX, Room, archive_entries, inner_entries, is_archive
+from judge.intake.entries import MAX_FILES, RESULTS_FOLDER, Entry, folder_entries
+from judge.intake.names import MOST_DRAFTS, personal_words, words
+from judge.intake.owners import Owner
+from judge.intake.sites import site_owners
+from judge.text import one_line
+
+CLUTTER = "it is a hidden or system file"
+NOT_CODE = "it is not a Python file or a notebook"
+_CODE_SUFFIX = r"\.(?:py|ipynb)(?:\.txt|\.json)?"
+_CODE = re.compile(rf".*{_CODE_SUFFIX}", re.IGNORECASE | re.DOTALL)
+_EXTENSIONS = re.compile(rf"(?:{ARCHIVE_SUFFIX}|(?:\.py|\.ipynb)?\.\w+)$", re.IGNORECASE)
+_PAPERWORK = re.compile(
+    r".*\.(?:csv|tsv|xlsx?|ods|toml|ya?ml|lock|log|cfg|ini)"
+    r"|(?:readme|licen[cs]e|index|requirements|makefile|notes|statement|instructions)(?:\.\w+)?",
+    re.IGNORECASE | re.DOTALL,
+)
+_COLLECTION = re.compile(
+    r"submissions?|students|class|cohort|hand.?ins?|hw|homework|assignment|lab|pset", re.IGNORECASE
+)
+_MOST_MEGABYTES = 16_000
+
+
+@dataclass(frozen=True, slots=True)
+class Leftover:
+    """Something in the input that was not graded."""
+
+    student: str
+    file: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Student:
+    owner: Owner
+    files: list[tuple[Owner, Entry]]
+
+    def attempts(self) -> list["Student"]:
+        """Oldest first. Only some sites' downloads hold more than one."""
+        files = sorted(self.files, key=lambda file: file[0].time)
+        groups = groupby(files, key=lambda file: file[0].time)
+        return [Student(replace(self.owner, time=time), list(group)) for time, group in groups] or [self]
+
+
+def leftover(student: str, entry: Entry, reason: str) -> Leftover:
+    return Leftover(one_line(student), one_line(entry.path, 400), one_line(reason, 400))
+
+
+def is_code(entry: Entry) -> bool:
+    return bool(_CODE.fullmatch(entry.parts[-1]))
+
+
+def without_extension(filename: str) -> str:
+    return _EXTENSIONS.sub("", filename) or filename
+
+
+def find_students(
+    source: Path, skip: Path | None = None, work_words: Collection[str] = ()
+) -> tuple[list[Student], list[Leftover]]:
+    """`work_words` are what students would name their files after, such as the problem."""
+    everything, room = _entries(source, skip), Room(_MOST_MEGABYTES)
+    everything, strays = _unwrapped(everything, not source.is_dir(), work_words, room)
+    entries = [entry for entry in everything if not entry.is_clutter]
+    owners = site_owners(entries)
+    files: dict[tuple[str, str], list[tuple[Owner, Entry]]] = {}
+    for entry in entries:
+        people = owners.get(entry.parts[0], [_plain_owner(entry)] if _is_handed_in(entry) else [])
+        for owner in people:
+            files.setdefault((owner.id, owner.site), []).append((owner, entry))
+        strays += [] if people else [entry]
+    students = []
+    site_ids = {id for id, site in files if site}
+    for (id, site), owned in sorted(files.items()):
+        owner = replace(owned[0][0], late=any(owner.late for owner, _ in owned))
+        if not site and id in site_ids:
+            owner = replace(owner, id=owned[0][1].parts[0] + " (added)")  # ids must stay distinct
+        students.append(Student(owner, owned))
+    # A cloned repository that holds nothing but .git is still somebody's.
+    taken = {entry.parts[0] for entry in entries} | {student.owner.id for student in students}
+    bare = [entry for entry in everything if entry.parts[1:] == (".git",) and entry.parts[0] not in taken]
+    students += [Student(_plain_owner(entry), []) for entry in bare]
+    strays += [entry for entry in everything if entry.is_clutter]
+    return students, [leftover("", e, CLUTTER if e.is_clutter else e.refusal or NOT_CODE) for e in strays]
+
+
+def _entries(source: Path, skip: Path | None) -> list[Entry]:
+    if not source.exists():
+        raise JudgeError(f"{source}: No such file or directory")
+    if source.is_dir():
+        return folder_entries(source, skip)
+    try:
+        return archive_entries(source.open("rb"), (), MAX_FILES, Room(_MOST_MEGABYTES))
+    except JudgeError as error:
+        raise JudgeError(f"{source}: {error}. Give a folder or an archive; `judge run` grades one file.") from None
+
+
+def _plain_owner(entry: Entry) -> Owner:
+    """A file is named after its student, and so is a folder."""
+    name = entry.parts[0] if len(entry.parts) > 1 else without_extension(entry.parts[0])
+    return Owner(name, name)
+
+
+def _is_handed_in(entry: Entry) -> bool:
+    if entry.is_clutter or entry.parts[0] == "..":
+        return False
+    return len(entry.parts) > 1 or not (entry.refusal == RESULTS_FOLDER or _PAPERWORK.fullmatch(entry.parts[0]))
+
+
+def _unwrapped(
+    entries: list[Entry], is_download: bool, work_words: Collection[str], room: Room, archives_left: int = 1
+) -> tuple[list[Entry], list[Entry]]:
+    """Look inside a lone folder or archive, if it wraps the class rather than one student's work.
+
+    Returns the class's entries, and the files that lay beside the wrapper.
+    """
+    work = [e for e in entries if _is_handed_in(e) and (len(e.parts) > 1 or is_code(e) or is_archive(e))]
+    if len({entry.parts[0] for entry in work}) != 1 or site_owners([e for e in entries if not e.is_clutter]):
+        return entries, []
+    wrapper = work[0]
+    if len(wrapper.parts) > 1:
+        inner = [replace(e, parts=e.parts[1:]) for e in entries if e.parts[0] == wrapper.parts[0] and e.parts[1:]]
+    elif is_archive(wrapper) and archives_left:
+        try:
+            inner, archives_left = inner_entries(wrapper, (), MAX_FILES, room), 0
+        except JudgeError:
+            return entries, []  # it is reported as that student's
+    else:
+        return entries, []
+    inner, strays = _unwrapped(inner, False, work_words, room, archives_left)
+    beside = [entry for entry in entries if entry.parts[0] != wrapper.parts[0]]
+    if (
+        site_owners([entry for entry in inner if not entry.is_clutter])
+        or _COLLECTION.fullmatch(re.split(r"[\d_ .]", wrapper.parts[0])[0])
+        or (is_download and not any(map(_is_handed_in, beside)) and _names_people(inner, work_words))
+    ):
+        return inner + [e for e in beside if _is_handed_in(e)], strays + [e for e in beside if not _is_handed_in(e)]
+    return entries, []
+
+
+def _names_people(entries: Sequence[Entry], work_words: Collection[str]) -> bool:
+    names = {_plain_owner(entry).name for entry in entries if _is_handed_in(entry)}
+    people = sum(bool(personal_words(name, work_words)) for name in names)
+    # Beside a file that is named after the problem, a few other names are those of its modules and drafts.
+    has_main_file = any(set(words(name)) & set(work_words) and not personal_words(name, work_words) for name in names)
+    return 2 * people > len(names) and (people > MOST_DRAFTS or not has_main_file)

@@ -1,0 +1,59 @@
+"""A student's file together with those of their other files that it imports."""
+
+import ast
+import warnings
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+
+from judge.magics import syntax_error
+from judge.notebook import commented_out
+from judge.submission import Skipped, Submission, check_code_size, from_bytes
+
+Work = dict[str, bytes]  # the graded file first, and then each module by the path that it is imported under
+
+
+def gathered(filename: str, data: bytes, paths: Collection[str], read: Callable[[str], bytes]) -> Work:
+    """`paths` are those of the Python files that could be imported."""
+    work, waiting = {filename: data}, [filename] if paths else []
+    for path in waiting:
+        for module in _imported(from_bytes(path, work[path]).code, path.split("/")[:-1]):
+            for found in (f"{module}.py", f"{module}/__init__.py"):
+                if found in paths and found not in work:
+                    work[found] = read(found)
+                    waiting.append(found)
+    return work
+
+
+def _imported(code: str, package: list[str]) -> Iterator[str]:
+    """Each module that the code could import, and each package on the way to it, as a path."""
+    if syntax_error(code):
+        return
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(code)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start: list[str] = []
+            if isinstance(node, ast.ImportFrom):
+                start = package[: len(package) + 1 - node.level] if node.level else []
+                start += node.module.split(".") if node.module else []
+            for parts in ([*start, *alias.name.split(".")] for alias in node.names):
+                yield from ("/".join(parts[:end]) for end in range(1, len(parts) + 1))
+
+
+def as_submission(work: Work, name: str) -> Submission:
+    """One text, so that lines, rescues and pages need not know of modules. The worker runs each one apart."""
+    (filename, data), *modules = work.items()
+    whole = from_bytes(filename, data, name)
+    for path, data in modules:
+        module, before = from_bytes(path, data), whole.code.count("\n") + 1
+        if error := syntax_error(module.code):  # it may be imported only by code that is never run
+            broken = Skipped(error.lineno or 1, f"its file has a syntax error: {error.msg}")
+            module = replace(module, code=commented_out(module.code), skipped=(broken,))
+        whole = replace(
+            whole,
+            code=f"{whole.code}\n{module.code}",
+            skipped=(*whole.skipped, *(replace(part, line=before + part.line) for part in module.skipped)),
+            modules=(*whole.modules, (before + 1, path)),
+        )
+        check_code_size(f"{filename} with what it imports", len(whole.code))
+    return whole
