@@ -148,7 +148,7 @@ def test_search_takes_plain_letters_in_any_order_and_finds_those_without_a_grade
         expect(column(page, 1)).to_have_text([name])
 
 
-@pytest.mark.parametrize(("width", "last_seen"), [(360, 3), (1100, 7)])
+@pytest.mark.parametrize(("width", "last_seen"), [(360, 3), (1024, 7)])
 def test_a_long_name_hides_no_column_and_a_phone_shows_the_score(page, tmp_path, width, last_seen):
     page.set_viewport_size({"width": width, "height": 700})
     page.goto(write_dashboard(tmp_path, [row("Wolfeschlegelstein" * 10, 100)]))
