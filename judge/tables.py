@@ -52,20 +52,21 @@ def read_table(path: Path, is_heading: Callable[[Sequence[str], Sequence[str]], 
     table = Table(separator, headings, [], [], data.startswith(b"\xef\xbb\xbf"))
     padding = 0
     try:
-        for line, cells in islice(_rows(data, separator), start + 1, None):
+        for line, cells in islice(_rows(data, separator, strict=True), start + 1, None):
             padding += max(0, len(headings) - len(cells))
             if padding > most.megabytes << 20:
                 raise JudgeError(f"{path}, line {line}: the rows have far fewer cells than there are headings")
             table.rows.append(cells + [""] * (len(headings) - len(cells)))
             table.lines.append(line)
     except csv.Error as error:
-        raise JudgeError(f"{path} cannot be read as CSV ({error})") from None
+        after = f" after line {table.lines[-1]}" if table.lines else ""
+        raise JudgeError(f"{path} cannot be read as CSV{after} ({error}); is a quote left open?") from None
     return table
 
 
-def _rows(data: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(data: bytes, separator: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
     """Those that are not empty, each with the line where it ends."""
     # Bytes that are not UTF-8 are carried along, so that they can be written back as they were.
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape", newline="")
-    reader = csv.reader(text, delimiter=separator)
+    reader = csv.reader(text, delimiter=separator, strict=strict)
     return ((reader.line_num, row) for row in reader if "".join(row).strip(" \t,;"))

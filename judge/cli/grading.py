@@ -139,6 +139,7 @@ def grade(
                 adjust=adjust,
                 only=only or (),
                 forget=forget or (),
+                keep_deadline=not (config or options.LOCAL_CONFIG.is_file()),
                 progress=progress,
             )
     except KeyboardInterrupt:

@@ -9,15 +9,30 @@ from judge.cohort.attempts import Attempt, Register
 from judge.errors import JudgeError
 from judge.gradebook.matching import Match
 from judge.intake.choosing import Wanted, choose
+from judge.intake.names import words
 from judge.intake.owners import Owner
 from judge.intake.students import Leftover, Student
+from judge.intake.uploads import choose_in_each
 from judge.text import one_line
 
 
-def by_id(students: Sequence[Student]) -> dict[str, Student]:
-    """By an id that is safe to show, and that does not depend on who else is in the input."""
-    shown = ((one_line(student.owner.id), student) for student in students)
-    return {id if id == s.owner.id else f"{id[:180]} {digest([s.owner.id])[:8]}": s for id, s in shown}
+def identified(students: Sequence[Student], known: Mapping[str, Owner]) -> dict[str, Student]:
+    """By an id that is safe to show. In Gradescope a student can type their id, so there the e-mail decides."""
+    by_email = {owner.email.casefold(): id for id, owner in known.items() if owner.email}
+
+    def id_of(owner: Owner) -> str:
+        id, email = owner.id, owner.email.casefold()
+        if email in by_email:
+            return by_email[email]
+        if email and id in known and known[id].email and words(known[id].name) != words(owner.name):
+            id = f"{id} {email}"
+        return id if id == one_line(id) else f"{one_line(id)[:180]} {digest([id])[:8]}"
+
+    found: dict[str, Student] = {}
+    for student in students:
+        earlier = found.get(id := id_of(student.owner))
+        found[id] = replace(student, files=earlier.files + student.files) if earlier else student
+    return found
 
 
 def check_not_sections(students: Collection[Student], wanted: Wanted, source: Path) -> None:
@@ -37,9 +52,8 @@ def check_not_sections(students: Collection[Student], wanted: Wanted, source: Pa
 
 def joined(known: Mapping[str, Owner], students: Mapping[str, Student], out: Path) -> dict[str, Owner]:
     """The class as it will be. One site's numbers mean nothing on another, so sites do not mix."""
-    before, now = (
-        {owner.site for owner in owners} - {""} for owners in (known.values(), [s.owner for s in students.values()])
-    )
+    before = {owner.site for owner in known.values()} - {""}
+    now = {student.owner.site for student in students.values()} - {""}
     if before and now - before:
         raise JudgeError(
             f"{out} holds work from {min(before).title()}, and this download is from {min(now - before).title()}, "
@@ -49,16 +63,15 @@ def joined(known: Mapping[str, Owner], students: Mapping[str, Student], out: Pat
 
 
 def admit(
-    students: Mapping[str, Student], wanted: Wanted, register: Register, source: Path, *, as_newest: bool
+    students: Mapping[str, Student], wanted: Wanted, register: Register, source: Path
 ) -> tuple[dict[str, Attempt], list[Leftover]]:
     """Each student's last attempt in this input, and the files that are not graded."""
     latest, leftovers, origin = {}, [], digest([str(source.resolve())])
     for id, student in students.items():
-        choices = [choose(attempt, wanted) for attempt in student.attempts()]
+        choices, others = choose_in_each(student, wanted)
         for choice in choices:
-            latest[id] = register.add(id, choice, origin, as_newest=as_newest)
-            leftovers += choice.leftovers
-        leftovers += [Leftover(id, choice.file, "it is from an earlier attempt") for choice in choices[:-1]]
+            latest[id] = register.add(id, choice, origin)
+        leftovers += others
     return latest, leftovers
 
 
@@ -70,5 +83,6 @@ def date_from_worksheet(attempts: Mapping[str, Attempt], matches: Mapping[str, M
     for id, attempt in attempts.items():
         time = max((person.submitted for person in matches[id].people), default="")
         history = register.of(id)
-        if attempt == history[-1] and not attempt.owner.time and all(old.owner.time < time for old in history):
+        is_undated = "moodle" in attempt.sources and attempt == history[-1] and not attempt.owner.time
+        if is_undated and all(old.owner.time < time for old in history):
             register.put(replace(attempt, owner=replace(attempt.owner, time=time)))

@@ -7,6 +7,7 @@ import contextlib
 import json
 import zipfile
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 
@@ -15,11 +16,13 @@ from pydantic import TypeAdapter
 from judge.cache import digest
 from judge.cohort import journal
 from judge.cohort.folder import ResultsFolder
+from judge.cohort.records import UNKEPT
 from judge.files import write_files, zipped
 from judge.intake.choosing import Choice
 from judge.intake.entries import DAMAGED
 from judge.intake.owners import Owner
-from judge.intake.work import Work
+from judge.intake.work import Work, as_submission
+from judge.likeness import fingerprint
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +33,9 @@ class Attempt:
     file: str
     note: str  # why this file, or why none
     work: str  # a digest of the files, or empty if nothing can be graded
+    was_a_tie: bool = False
     sources: tuple[str, ...] = ()  # the inputs and the site that it came from
+    fingerprint: str = ""  # by which work that the folder has no copy of is known again
     forgotten: bool = False
 
     @property
@@ -63,8 +68,9 @@ class Register:
                 reached = max(reached, order)
         return sorted(keys, key=keys.__getitem__)
 
-    def knows(self, student: str, work: str) -> bool:
-        return any(attempt.work == work for attempt in self._attempts.get(student, {}).values())
+    def knows(self, student: str, work: str | None) -> bool:
+        """Whether it has this work of theirs, or with None any at all."""
+        return any(work in (None, attempt.work) for attempt in self._attempts.get(student, {}).values())
 
     def put(self, attempt: Attempt) -> Attempt:
         if self._attempts[attempt.student].get(attempt.number) != attempt:
@@ -72,32 +78,20 @@ class Register:
             self._attempts[attempt.student][attempt.number] = attempt
         return attempt
 
-    def add(self, student: str, choice: Choice, source: str, *, as_newest: bool = False) -> Attempt:
-        """Work that is on record is not a new attempt, so an old input cannot undo what has come in since."""
-        owner, known = choice.owner, self.of(student)
+    def add(self, student: str, choice: Choice, source: str) -> Attempt:
+        """Work that is on record is not a new attempt, so the same input again cannot undo what has come in since."""
+        known, number = self.of(student), max(self._attempts[student], default=0) + 1
+        work, sources = self._keep(choice.work) if choice.work else "", filter(None, [source, choice.owner.site])
         new = Attempt(
-            student,
-            max(self._attempts[student], default=0) + 1,
-            # A plain file for someone who came from a site is no earlier, and no more on time, than their last.
-            known[-1].owner if known and known[-1].owner.site and not owner.site else owner,
-            choice.file,
-            choice.note,
-            self._keep(choice.work) if choice.work else "",
-            tuple(sorted(filter(None, [source, owner.site]))),
+            student, number, choice.owner, choice.file, choice.note, work, choice.was_a_tie, (*sorted(sources),)
         )
-        if _site_order(owner):
-            candidates = [old for old in known if _site_order(old.owner) == _site_order(owner)]
-        else:
-            last_from = {source: old for old in known for source in old.sources if source in new.sources}
-            candidates = [*known[-1:], *([] if as_newest else last_from.values())]
-        old = next((old for old in candidates if (old.work or old.file) == (new.work or new.file)), None)
-        if not old:
-            return self.put(new)
-        late = old.owner.late and new.owner.late  # the site has since granted an extension
-        owner = replace(new.owner, late=late, time=old.owner.time) if owner.site or not old.owner.site else old.owner
-        return self.put(
-            replace(new, number=old.number, owner=owner, sources=tuple(sorted({*old.sources, *new.sources})))
-        )
+        if old := _same_attempt(new, known) or _same_as_unkept(choice, known):
+            owner = replace(new.owner, time=new.owner.time or old.owner.time) if new.owner.site else old.owner
+            return self.put(
+                replace(new, number=old.number, owner=owner, sources=(*sorted({*old.sources, *new.sources}),))
+            )
+        # A plain file for someone who came from a site is no earlier, and no more on time, than their last.
+        return self.put(replace(new, owner=known[-1].owner) if known and not new.owner.site else new)
 
     def _keep(self, work: Work) -> str:
         name, data = digest(part for item in work.items() for part in item), zipped(work)
@@ -116,6 +110,23 @@ class Register:
         with contextlib.suppress(*DAMAGED), zipfile.ZipFile(self._work / f"{attempt.work}.zip") as archive:
             return {name: archive.read(name) for name in archive.namelist()}
         return {}
+
+
+def _same_attempt(new: Attempt, known: Sequence[Attempt]) -> Attempt | None:
+    if order := _site_order(new.owner):
+        candidates = [old for old in known if _site_order(old.owner) == order]
+    else:
+        # Without an order, work that comes back is a new attempt, unless its source has given nothing else since.
+        last_from = {source: old for old in known for source in old.sources if source in new.sources}
+        candidates = [*known[-1:], *last_from.values()]
+    return next((old for old in candidates if (old.work or old.file) == (new.work or new.file)), None)
+
+
+def _same_as_unkept(choice: Choice, known: Sequence[Attempt]) -> Attempt | None:
+    for old in known:
+        if old.work == UNKEPT and old.file == choice.file and choice.work:
+            return old if old.fingerprint == fingerprint(as_submission(choice.work, "").code) else None
+    return None
 
 
 def _site_order(owner: Owner) -> float:

@@ -1,7 +1,9 @@
 """What the staff have given a results folder: the roster, marks that they entered in it, and their adjustments."""
 
 import json
+import time
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -12,8 +14,8 @@ from judge.errors import JudgeError
 from judge.files import write_files, write_text
 from judge.gradebook.adjustments import Decision
 from judge.gradebook.cells import Cell, after_edit, after_export
-from judge.gradebook.rosters import Roster, read_roster
-from judge.tables import normal
+from judge.gradebook.rosters import Roster, column_key, read_roster
+from judge.settings import Late
 
 GRADEBOOK = "gradebook.csv"
 
@@ -24,9 +26,12 @@ class Book:
     column: str = ""
     cells: dict[str, dict[str, Cell]] = field(default_factory=dict)  # by column, and then by person
     decisions: list[Decision] = field(default_factory=list)
+    confirmed: list[str] = field(default_factory=list)  # students whose site id has been seen to be theirs on a roster
+    due: datetime | None = None
+    late: Late = Late()
 
     def cells_of(self, roster: Roster) -> dict[str, Cell]:
-        return self.cells.setdefault(f"{roster.site} {normal(roster.heading)}", {})
+        return self.cells.setdefault(f"{roster.site} {column_key(roster.heading)}", {})
 
 
 def read_book(folder: ResultsFolder) -> Book:
@@ -52,12 +57,12 @@ def kept_roster(folder: ResultsFolder, book: Book) -> Roster | None:
 
 def take_roster(folder: ResultsFolder, book: Book, roster: Roster, path: Path) -> None:
     """Keep a copy, so that later runs need no --roster, and note what people have entered in it."""
-    data = path.read_bytes()
+    data, exported = path.read_bytes(), min(path.stat().st_mtime, time.time())
     book.roster, book.column = f"roster-{digest([data])}.csv", roster.heading
     write_files(folder.private, {book.roster: data})
     cells = book.cells_of(roster)
     for person in roster.people:
-        cells[person.key] = after_export(cells.get(person.key, Cell()), roster.cell(person))
+        cells[person.key] = after_export(cells.get(person.key, Cell()), roster.cell(person), exported)
 
 
 def take_edits(folder: ResultsFolder, book: Book) -> None:

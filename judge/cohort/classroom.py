@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.catalog import ProblemFolder
@@ -32,7 +32,7 @@ class Classroom:
 
 
 @contextmanager
-def open_classroom(out: Path, problem: ProblemFolder, settings: Settings) -> Iterator[Classroom]:
+def open_classroom(out: Path, problem: ProblemFolder, settings: Settings, keep_deadline: bool) -> Iterator[Classroom]:
     points = goal_points(problem.problem, settings.points)
     with open_folder(out) as folder:
         records = Records(folder)
@@ -44,4 +44,5 @@ def open_classroom(out: Path, problem: ProblemFolder, settings: Settings) -> Ite
             )
         register, book = Register(folder), read_book(folder)
         recover(folder, records, register, book)
+        settings = replace(settings, due=book.due, late=book.late) if keep_deadline else settings
         yield Classroom(problem, settings, points, folder, records, register, book)

@@ -42,16 +42,18 @@ class Entered:
 
 def enter(request: Request, room: Classroom, wanted: Wanted) -> Entered:
     folder, register, book, source = room.folder, room.register, room.book, request.source
-    found, strays = find_students(source, folder.path, wanted.words)
+    known = register.students()
+    paths = {id: register.of(id)[0].file for id in known}
+    found, strays = find_students(source, folder.path, wanted.words, paths)
     if not found:
         raise JudgeError(f"{source} holds no Python file, notebook, archive or student's folder")
     admission.check_not_sections(found, wanted, source)
-    students = admission.by_id(found)
-    owners = admission.joined(register.students(), students, folder.path)
+    students = admission.identified(found, known)
+    owners = admission.joined(known, students, folder.path)
     roster = read_roster(request.roster, request.column, book.column) if request.roster else kept_roster(folder, book)
     if roster:
         check_same_site(roster, owners.values())
-    directory = Directory(owners, roster, match_all(roster, owners) if roster else {})
+    directory = Directory(owners, roster, match_all(roster, owners, book.confirmed) if roster else {})
     chosen, dropped = (_students(ids, directory, owners) for ids in (request.only, request.forget))
     decisions = _decisions(request.adjust, room.full_marks, directory) if request.adjust else []
 
@@ -59,12 +61,14 @@ def enter(request: Request, room: Classroom, wanted: Wanted) -> Entered:
     if roster and request.roster:
         take_roster(folder, book, roster, request.roster)
     book.decisions = [*superseded(book.decisions, decisions), *decisions]
+    book.due, book.late = room.settings.due, room.settings.late
     write_book(folder, book)
     for attempt in (attempt for id in dropped for attempt in register.of(id)):
         register.put(replace(attempt, forgotten=True))
     students = {id: student for id, student in students.items() if id not in dropped and (id in chosen or not chosen)}
-    admitted, leftovers = admission.admit(students, wanted, register, source, as_newest=bool(chosen))
-    matches = match_all(roster, register.students()) if roster else {}
+    admitted, leftovers = admission.admit(students, wanted, register, source)
+    matches = match_all(roster, register.students(), book.confirmed) if roster else {}
+    book.confirmed = sorted({*book.confirmed, *(id for id, m in matches.items() if not m.is_team and m.people)})
     if request.roster:
         admission.date_from_worksheet(admitted, matches, register)
     return Entered(admitted, strays + leftovers, roster, matches, decisions, chosen, request.overwrite)

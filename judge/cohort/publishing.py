@@ -1,6 +1,6 @@
 """Fix the final marks, and write every output from them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from judge.cohort import feedback, outputs, remarks
@@ -8,7 +8,7 @@ from judge.cohort.book import GRADEBOOK, write_book
 from judge.cohort.classroom import Classroom
 from judge.cohort.inputs import Entered
 from judge.cohort.records import Place
-from judge.cohort.standings import standings
+from judge.cohort.standings import Standing, standings
 from judge.cohort.workers import Job
 from judge.gradebook import returning
 from judge.gradebook.cells import same
@@ -35,22 +35,22 @@ def publish(
         moved=[(row, before[row.id]) for row in rows if before.get(row.id, row.mark.points) != row.mark.points],
         roster_notes=roster_notes,
         student_notes=[
-            *remarks.on_students(marked, entered.admitted, faults),
+            *remarks.on_students(marked, entered, regraded, faults),
             *remarks.on_adjustments(room.book.decisions, entered.decisions, marked, entered.roster),
         ],
         notices=list(remarks.on_the_class(room, marked, entered.admitted, job)),
     )
-    uploads = _write_sheets(room, outputs.grades_sheet(summary), entered.roster)
+    uploads = _write_sheets(room, outputs.grades_sheet(summary), entered.roster, marked)
     if site:
         missing = f"; {plural(left_out, 'page')} could not go in it" * bool(left_out)
         uploads[feedback.FEEDBACK_ZIP] = returning.HOW_TO_RETURN[site] + missing
-    copies = [f"A file was not as this judge had left it. It is kept as {copy}." for copy in room.folder.copies]
+    copies = [f"A file that was edited, or came from an older judge, is kept as {copy}." for copy in room.folder.copies]
     summary = replace(summary, uploads=uploads, notices=[*summary.notices, *copies])
     outputs.write_summary(room, summary)
     return summary
 
 
-def _write_sheets(room: Classroom, grades: bytes, roster: Roster | None) -> dict[str, str]:
+def _write_sheets(room: Classroom, grades: bytes, roster: Roster | None, marked: Sequence[Standing]) -> dict[str, str]:
     """Returns what to do with gradebook.csv, if there is one."""
     path = room.folder.path / GRADEBOOK
     if not roster:
@@ -59,11 +59,12 @@ def _write_sheets(room: Classroom, grades: bytes, roster: Roster | None) -> dict
             path.unlink()
         room.folder.write_sheets({"grades.csv": grades})
         return {}
-    cells = {key: cell.shown for key, cell in room.book.cells_of(roster).items()}
+    known = room.book.cells_of(roster)
+    cells = {p.key: known[p.key].shown for standing in marked if standing.match for p in standing.match.people}
     filled = returning.filled_roster(roster, cells)
     state = "unchanged" if path.exists() and path.read_bytes() == filled else "changed"
     write_book(room.folder, room.book)  # first, or a mark of ours could later be taken for a person's
     room.folder.write_sheets({"grades.csv": grades, GRADEBOOK: filled})
-    news = sum(bool(cells[person.key]) and not same(cells[person.key], roster.cell(person)) for person in roster.people)
-    column = f"the column {one_line(roster.heading)!r} has {plural(news, 'mark')} that the roster did not"
-    return {GRADEBOOK: f"{state}: {column}; {returning.HOW_TO_IMPORT[roster.site]}"}
+    if not any(cells.get(person.key) and not same(cells[person.key], roster.cell(person)) for person in roster.people):
+        return {GRADEBOOK: f"{state}, column {one_line(roster.heading)!r}: your roster already has all its marks"}
+    return {GRADEBOOK: f"{state}, column {one_line(roster.heading)!r}: {returning.HOW_TO_IMPORT[roster.site]}"}

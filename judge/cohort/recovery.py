@@ -9,7 +9,7 @@ from dataclasses import replace
 from judge.cohort.attempts import Attempt, Register
 from judge.cohort.book import GRADEBOOK, Book, take_roster, write_book
 from judge.cohort.folder import ResultsFolder
-from judge.cohort.records import Records
+from judge.cohort.records import UNKEPT, Records
 from judge.gradebook.cells import Cell, as_text, same
 from judge.gradebook.marks import Mark
 from judge.gradebook.matching import match_all
@@ -21,10 +21,11 @@ from judge.intake.sites import site_owners
 
 def recover(folder: ResultsFolder, records: Records, register: Register, book: Book) -> None:
     for (student, work), grade in records.grades.items():
-        if not register.knows(student, work):
+        # Work of which there was no copy may since have been given again, and then has its place.
+        if not register.knows(student, None if work == UNKEPT else work):
             record = grade.record()
             owner = _owner(student, record.name, record.late, record.file)
-            register.put(Attempt(student, record.attempt, owner, record.file, "", work))
+            register.put(Attempt(student, record.attempt, owner, record.file, "", work, fingerprint=record.fingerprint))
     if "grades.csv" not in folder.state and (folder.path / "grades.csv").is_file():
         _recover_ungraded(folder, register)
     if "column" in folder.state and not book.roster and (folder.path / GRADEBOOK).is_file():

@@ -1,11 +1,12 @@
 """What a teacher should know after a run, beyond the marks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from judge.cache import seed_from_environment
 from judge.cohort.attempts import Attempt
 from judge.cohort.batch import grade_key
 from judge.cohort.classroom import Classroom
+from judge.cohort.inputs import Entered
 from judge.cohort.outputs import why_not_graded
 from judge.cohort.records import Place
 from judge.cohort.standings import Standing
@@ -31,24 +32,29 @@ def on_the_class(
         )
     if seed_from_environment() not in (None, job.seed):
         yield "JUDGE_SEED was not used. A results folder keeps its seed, unless you pass --seed."
-    undated = [standing.owner for standing in students if not standing.owner.time]
+    undated = [standing.owner for standing in students if not (standing.owner.time or standing.is_late)]
     if room.settings.due and (count := sum(owner.site != "canvas" for owner in undated)):
         yield f"Counted as on time, since the time is not known: {plural(count, 'submission')}."
-    if room.settings.late.percent_per_day and (count := sum(s.is_late and not s.owner.time for s in students)):
+    if room.settings.late.percent_per_day and (count := sum(s.is_late and s.owner.site == "canvas" for s in students)):
         yield f"Canvas gives no times, so percent_per_day was not applied to {plural(count, 'submission')}."
-    if not room.settings.due and any(vars(room.settings.late).values()) and len(undated) < len(students):
+    if not room.settings.due and any(vars(room.settings.late).values()) and any(s.owner.time for s in students):
         yield "Nothing was counted as late, since the settings have [late] but no `due`."
 
 
 def on_students(
-    standings: Sequence[Standing], admitted: Mapping[str, Attempt], faults: Mapping[Place, str]
+    standings: Sequence[Standing], entered: Entered, regraded: Collection[str], faults: Mapping[Place, str]
 ) -> Iterator[tuple[str, str]]:
+    admitted, chosen = entered.admitted, entered.chosen
     for standing in (standing for standing in standings if not standing.is_from_roster):
         label, last = one_line(standing.owner.label), standing.attempts[-1]
         if standing.grade and (not last.work or last.place in faults):
             yield label, f"an earlier grade stands, since {last.file} has none: {why_not_graded(standing, faults)}"
         if standing.id in admitted and admitted[standing.id].number != last.number:
-            yield label, f"this input has an earlier attempt than {last.file}, which is on record"
+            yield label, f"this input's work is on record already, and {last.file} came after it"
+        if standing.counted and standing.counted.was_a_tie:
+            yield label, f"has several solutions, and {standing.counted.file} was graded on a tie; see not-graded.csv"
+        if standing.id in chosen and standing.id not in regraded and standing.grade:
+            yield label, "was not graded again, since the folder has no copy of their work; give it as input"
 
 
 def on_adjustments(

@@ -9,6 +9,7 @@ from judge.cohort import batch, workers
 from judge.cohort.attempts import Attempt
 from judge.cohort.batch import Progress
 from judge.cohort.classroom import Classroom, open_classroom
+from judge.cohort.feedback import FEEDBACK_ZIP
 from judge.cohort.folder import check_is_ours
 from judge.cohort.inputs import Entered, Request, enter
 from judge.cohort.publishing import publish
@@ -20,7 +21,7 @@ from judge.reports.summary import Summary
 from judge.settings import Settings
 from judge.text import plural
 
-_REPLACED_WITH_NO_COPY = ("feedback.zip", "feedback", "attempts.csv", "not-graded.csv", ".judge")
+_REPLACED_WITH_NO_COPY = (FEEDBACK_ZIP, "feedback", "attempts.csv", "not-graded.csv", ".judge")
 
 
 def grade_cohort(
@@ -37,13 +38,17 @@ def grade_cohort(
     adjust: Path | None = None,
     only: Sequence[str] = (),
     forget: Sequence[str] = (),
+    keep_deadline: bool = False,
     progress: Progress = lambda done, total: None,
 ) -> Summary:
-    """Raises JudgeError if a fault withholds any grade; every other grade is stored and written first."""
-    settings = settings or Settings()
+    """Raises JudgeError if a fault withholds any grade; every other grade is stored and written first.
+
+    With `keep_deadline`, or without settings, `due` and `late` are those of the last run.
+    """
+    keep_deadline, settings = keep_deadline or not settings, settings or Settings()
     _check_out(out, [path for path in (source, roster, adjust) if path])
     problem = load_problem(settings.problem)
-    with open_classroom(out, problem, settings) as room:
+    with open_classroom(out, problem, settings, keep_deadline) as room:
         seed = chosen_seed(seed, room.folder.state.get("seed"))
         with Grader(settings, seed, folder=problem) as grader:  # the workers have their own
             grader.vet_settings()

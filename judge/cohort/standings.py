@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from judge.cohort.attempts import Attempt
 from judge.cohort.classroom import Classroom
@@ -49,64 +50,61 @@ class Adjustments:
 
 
 def could_count(room: Classroom, student: str, adjustments: Adjustments, match: Match | None) -> list[Attempt]:
+    """The attempts that need a grade. A draft gets none in place of an on-time file that cannot be read."""
     attempts = room.register.of(student)
-    owners, people = [attempt.owner for attempt in attempts], match.people if match else ()
-    found = {i for p in [None, *people] for i in contenders(owners, room.settings, adjustments.of(student, p))}
+    owners, found = _dated(attempts), set()
+    readable = [index for index, attempt in enumerate(attempts) if attempt.work]
+    has_a_grade = any(attempt.place in room.records.grades for attempt in attempts)
+    for adjustment in {adjustments.of(student, person) for person in [None, *(match.people if match else ())]}:
+        if has_a_grade or attempts[-1].work or days_late(owners[-1], room.settings, adjustment) != 0:
+            found |= {readable[i] for i in contenders([owners[i] for i in readable], room.settings, adjustment)}
     return [attempts[index] for index in sorted(found)]
+
+
+def _dated(attempts: Sequence[Attempt]) -> list[Owner]:
+    """An attempt whose time is not known is no earlier than the one before it."""
+    owners = (attempt.owner for attempt in attempts)
+    return list(accumulate(owners, lambda before, owner: replace(owner, time=owner.time or before.time)))
 
 
 def standings(room: Classroom, entered: Entered) -> tuple[list[Standing], list[tuple[str, str]]]:
     """Also settles the roster's cells in the book. Returns what the teacher should know of the roster, too."""
     roster, matches = entered.roster, entered.matches
     adjustments = Adjustments(room.book.decisions, matches)
-    found = [_standing(room, id, owner, adjustments.of(id)) for id, owner in room.register.students().items()]
+    found = {id: _standing(room, id, owner, adjustments.of(id)) for id, owner in room.register.students().items()}
     if not roster:
-        return found, []
-    cells, result = room.book.cells_of(roster), []
-    notes: list[tuple[str, str]] = []
-
-    def on_roster(standing: Standing, person: Person, student: str | None) -> Standing:
-        cell = cells.get(person.key, Cell())
-        if entered.overwrite and standing.mark.is_given and (student in entered.chosen or not entered.chosen):
+        return list(found.values()), []
+    notes = [(one_line(found[id].owner.label), match.doubt) for id, match in matches.items() if match.doubt]
+    student_of = {person.key: id for id, match in matches.items() for person in match.people}
+    cells, apart = room.book.cells_of(roster), []
+    sharing: dict[str, list[Person]] = defaultdict(list)  # those who have a student's mark
+    for person in roster.people:
+        student, cell = student_of.get(person.key), cells.get(person.key, Cell())
+        adjustment = adjustments.of(student, person)
+        own = _standing(room, student, Owner(person.identifier, person.name or person.identifier), adjustment)
+        if entered.overwrite and own.mark.is_given and (student in entered.chosen or not entered.chosen):
             cell = overwritten(cell)
-        cells[person.key], mark = settled(cell, standing.mark, person, roster)
-        notes.extend((person.label, note) for note in _notes(cells[person.key], standing.mark, person, roster))
-        return replace(standing, mark=mark, match=Match([person]))
-
-    def apart(person: Person, student: str | None) -> Standing:
-        own = _standing(room, student, Owner("", ""), adjustments.of(student, person))
-        id = one_line(person.identifier if person.identifier not in matches else f"{person.identifier} (roster)")
-        return on_roster(replace(own, id=id, owner=Owner(id, person.name or id), is_from_roster=True), person, student)
-
-    for standing in found:
-        match = matches[standing.id]
-        if match.is_team:
-            members = [(person, apart(person, standing.id)) for person in match.people]
-            alike = [person for person, own in members if own.mark == standing.mark]
-            result += [replace(standing, match=replace(match, people=alike))]
-            result += [own for _, own in members if own.mark != standing.mark]
-        elif match.people:
-            result.append(on_roster(standing, match.people[0], standing.id))
-        else:
-            result.append(replace(standing, match=match))
-            notes.append((one_line(standing.owner.label), match.doubt))
-    matched = {person.key for match in matches.values() for person in match.people}
-    for person in (person for person in roster.people if person.key not in matched):
-        standing = apart(person, None)
-        result += [standing] if adjustments.of(None, person) != Adjustment() else []
-    return result, notes
+        cells[person.key], mark = settled(cell, own.mark, person, roster)
+        notes += [(person.label, note) for note in _notes(cells[person.key], own.mark, person, roster)]
+        if student and (not matches[student].is_team or mark == found[student].mark):
+            found[student] = replace(found[student], mark=mark)
+            sharing[student].append(person)
+        elif student or adjustment != Adjustment() or not same(cell.entered or cell.seen, cell.seen):
+            id = one_line(person.identifier + " (roster)" * (person.identifier in found))
+            apart.append(replace(own, id=id, mark=mark, match=Match([person]), is_from_roster=True))
+    return [*(replace(s, match=replace(matches[id], people=sharing[id])) for id, s in found.items()), *apart], notes
 
 
 def _standing(room: Classroom, student: str | None, owner: Owner, adjustment: Adjustment) -> Standing:
     attempts = room.register.of(student) if student else []
-    grades = [room.records.grades.get(attempt.place) for attempt in attempts]
+    grades, owners = [room.records.grades.get(attempt.place) for attempt in attempts], _dated(attempts)
     scored = [
-        Scored(attempt.owner, grade.score, grade.max_score) if grade else Scored(attempt.owner, None, room.full_marks)
-        for attempt, grade in zip(attempts, grades, strict=True)
+        Scored(dated, grade.score, grade.max_score) if grade else Scored(dated, None, room.full_marks)
+        for dated, grade in zip(owners, grades, strict=True)
     ]
     index, mark = final_mark(scored, room.settings, adjustment, room.full_marks)
     counted, grade = (None, None) if index is None else (attempts[index], grades[index])
-    is_late = bool(attempts) and days_late((counted or attempts[-1]).owner, room.settings, adjustment) != 0
+    is_late = bool(owners) and days_late(owners[-1 if index is None else index], room.settings, adjustment) != 0
     return Standing(student or "", owner, attempts, counted, grade, mark, is_late)
 
 

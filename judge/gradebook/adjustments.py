@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -33,14 +33,22 @@ class Decision:
 
 
 def combined(decisions: Iterable[Decision]) -> Adjustment:
-    return Adjustment(**{name: getattr(row.adjustment, name) for row in decisions for name in row.columns})
+    values: dict[str, Any] = {}
+    for row in decisions:
+        # A mark that is set later ends an excuse.
+        values |= ({} if row.adjustment.score is None else {"excused": False}) | _values(row, row.columns)
+    return Adjustment(**values)
 
 
 def superseded(earlier: Iterable[Decision], later: Iterable[Decision]) -> list[Decision]:
     """What is left of the earlier ones."""
     said = {(row.who, name) for row in later for name in row.columns}
-    left = (replace(row, columns=tuple(c for c in row.columns if (row.who, c) not in said)) for row in earlier)
-    return [row for row in left if row.columns]
+    left = ((row, tuple(name for name in row.columns if (row.who, name) not in said)) for row in earlier)
+    return [Decision(row.who, columns, Adjustment(**_values(row, columns))) for row, columns in left if columns]
+
+
+def _values(row: Decision, columns: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(row.adjustment, name) for name in columns}
 
 
 def read_adjustments(path: Path, full_marks: int, find: Callable[[str, Adjustment], str]) -> list[Decision]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from judge.gradebook.marks import EXCUSED, Mark
 from judge.gradebook.rosters import Person, Roster, amount
+from judge.text import one_line
 
 _EXCUSED_IN_CANVAS = "EX"
 
@@ -12,7 +13,8 @@ _EXCUSED_IN_CANVAS = "EX"
 class Cell:
     """What is known of one person's cell."""
 
-    seen: str = ""  # in the last roster
+    seen: str = ""  # in the newest roster
+    seen_at: float = 0.0
     sent: tuple[str, ...] = ()  # each of the judge's marks that has gone into gradebook.csv, the newest last
     shown: str = ""  # in gradebook.csv, when it was last written
     entered: str = ""  # by a person
@@ -22,18 +24,30 @@ def same(one: str, other: str) -> bool:
     return one.casefold() == other.casefold() or (amount(one) is not None and amount(one) == amount(other))
 
 
-def after_export(cell: Cell, text: str) -> Cell:
-    """An empty cell says nothing, and nor does a mark of ours: the roster may be older than what a person entered."""
+def after_export(cell: Cell, text: str, exported: float) -> Cell:
+    """`exported` is the roster file's time. An older roster says nothing, and nor does an empty cell."""
+    if exported < cell.seen_at:
+        return cell
+    now = replace(cell, seen=text, seen_at=exported)
     if same(text, cell.seen) or not text:
-        return replace(cell, seen=text)
-    # A mark that we have since lowered is either not yet replaced at the site, or was put back on purpose.
-    is_ours = any(same(text, mark) for mark in cell.sent) and (amount(text) or 0) <= (amount(cell.sent[-1]) or 0)
-    return replace(cell, seen=text, entered=cell.entered if is_ours else text)
+        return now
+    if cell.entered and same(cell.entered, cell.seen):  # a person's mark was on the site, so a person has changed it
+        return replace(now, entered="" if cell.sent and same(text, cell.sent[-1]) else text)
+    return now if _is_ours(cell, text) else replace(now, entered=text)
 
 
 def after_edit(cell: Cell, text: str) -> Cell:
-    """`text` is from a gradebook.csv that someone has changed."""
-    return cell if same(text, cell.shown) or not text else replace(cell, entered=text)
+    """`text` is from a gradebook.csv that someone has saved, perhaps from an older copy that was still open."""
+    return cell if not text or same(text, cell.shown) or _is_ours(cell, text) else replace(cell, entered=text)
+
+
+def _is_ours(cell: Cell, text: str) -> bool:
+    """Whether it is a mark of ours that may just not have been replaced yet.
+
+    One from before what the site last showed was put back on purpose. So, perhaps, was one that we have since lowered.
+    """
+    since = next((index for index, mark in enumerate(cell.sent) if same(mark, cell.seen)), 0)
+    return any(same(text, mark) for mark in cell.sent[since:]) and (amount(text) or 0) <= (amount(cell.sent[-1]) or 0)
 
 
 def overwritten(cell: Cell) -> Cell:
@@ -61,7 +75,8 @@ def settled(cell: Cell, mark: Mark, person: Person, roster: Roster) -> tuple[Cel
         if same(cell.entered, _EXCUSED_IN_CANVAS):
             mark = mark.changed(None, "You are excused in the course's gradebook.", EXCUSED)
         elif points is None:
-            mark = mark.changed(None, f"The staff entered {cell.entered!r} in the course's gradebook.", cell.entered)
+            word = one_line(cell.entered.encode(errors="replace").decode())
+            mark = mark.changed(None, f'The staff entered "{word}" in the course\'s gradebook.', word)
         else:
             reason = f"The staff entered {points:g} out of {person.maximum:g} in the course's gradebook."
             mark = mark.changed(points / person.maximum * mark.out_of, reason)

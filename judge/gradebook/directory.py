@@ -46,7 +46,9 @@ class Directory:
     def find(self, id: str) -> str:
         targets = self._exact.get(id) or self._loose.get(_loosely(id), {})
         if len(targets) > 1:
-            raise JudgeError(f"{id} could be {' or '.join(targets.values())}; use a login, or a team's name")
+            raise JudgeError(
+                f"{id} could be {' or '.join(targets.values())}; write a team's name, a participant in full, or a login"
+            )
         if not targets:
             advice = "" if self._has_roster else ". For someone who handed nothing in, pass --roster"
             raise JudgeError(

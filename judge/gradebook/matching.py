@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from judge.errors import JudgeError
@@ -47,8 +47,8 @@ def check_same_site(roster: Roster, owners: Iterable[Owner]) -> None:
         )
 
 
-def match_all(roster: Roster, owners: Mapping[str, Owner]) -> dict[str, Match]:
-    """By student. Nobody on the roster is in two matches."""
+def match_all(roster: Roster, owners: Mapping[str, Owner], confirmed: Collection[str] = ()) -> dict[str, Match]:
+    """By student. Nobody on the roster is in two matches. A `confirmed` student's id holds even if a name changes."""
     index = _Index(roster, {person.key: person for person in roster.people}, _groups(roster, owners.values()))
     for person in roster.people:
         for alias in {*person.aliases, *(alias.partition("@")[0] for alias in person.aliases)}:
@@ -57,6 +57,9 @@ def match_all(roster: Roster, owners: Mapping[str, Owner]) -> dict[str, Match]:
             index.by_word[word].append(person)
         index.by_canvas_name["".join(name)].append(person)
     matches = {student: _match(owner, index) for student, owner in owners.items()}
+    for student in owners.keys() & confirmed:
+        if not matches[student].people and owners[student].site == roster.site and student in index.by_key:
+            matches[student] = Match([index.by_key[student]])
     claims = Counter(person.key for match in matches.values() for person in match.people)
     return {
         student: Match(doubt=_SEVERAL) if any(claims[person.key] > 1 for person in match.people) else match
@@ -82,7 +85,9 @@ def _other_name(person: Person) -> Match:
 
 def _canvas(owner: Owner, index: _Index) -> Match:
     """The id is the same all over a Canvas site. The name may be a group's, but it must not be someone else's."""
-    person = None if owner.anonymous else index.by_key.get(owner.id)
+    if owner.anonymous:
+        return Match(doubt="not filled in: the download is anonymous, so its ids are not the roster's")
+    person = index.by_key.get(owner.id)
     namesakes = index.by_canvas_name.get("".join(words(owner.name)), [])
     return _other_name(person) if person and namesakes and person not in namesakes else _only(filter(None, [person]))
 
@@ -140,10 +145,11 @@ def _brightspace(owner: Owner, index: _Index) -> Match:
 
 
 def _by_account(owner: Owner, index: _Index) -> Match:
-    """By login or e-mail. A bare number could be another kind of number, or mistyped, so it needs a second sign."""
+    """By login or e-mail. A bare number, or an id that a student may have typed, needs a second sign."""
     by_id, by_email = (index.by_alias.get(text.casefold(), []) for text in (owner.id, owner.email))
     match = _only([*by_id, *by_email])
-    if match.people and not by_email and owner.id.isdigit() and owner.name != owner.id:
+    is_weak = owner.id.isdigit() or owner.site == "gradescope"
+    if match.people and not by_email and is_weak and owner.name != owner.id:
         [person] = match.people
         shorter, longer = sorted([set(words(owner.name)), set(words(person.name))], key=len)
         is_named = shorter == longer or (len(shorter) > 1 and shorter <= longer)

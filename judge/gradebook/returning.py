@@ -32,14 +32,14 @@ _CANVAS_CAN_SHOW = re.compile(rf"(?is).*\.(py|txt|ipynb|zip|{'|'.join(_TAR_MODES
 
 
 def filled_roster(roster: Roster, cells: Mapping[str, str]) -> bytes:
-    """`cells` are by person. An empty one would wipe a mark everywhere but in Moodle, so its row is left out."""
+    """`cells` are by person. Except in Moodle, a row without one could only wipe a mark, so it is left out."""
     table = roster.table
     rows = [[SPELLING.get(normal(heading), heading) for heading in table.headings]]
     rows += [] if roster.points_row is None else [table.rows[roster.points_row]]
     for person in roster.people:
-        if cells[person.key] or roster.site == "moodle":
+        if cells.get(person.key) or roster.site == "moodle":
             row = table.rows[person.row]
-            rows.append([*row[: roster.column], cells[person.key], *row[roster.column + 1 :]])
+            rows.append([*row[: roster.column], cells.get(person.key, row[roster.column]), *row[roster.column + 1 :]])
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if table.separator == ";" and roster.site != "brightspace" else ",")
     writer.writerows([row[index] for index in roster.columns_sent] for row in rows)

@@ -66,7 +66,10 @@ def read_roster(path: Path, column: str | None = None, usual_column: str = "") -
             f"{path} is neither a Canvas gradebook (with the headings Student, ID and Section), a Moodle grading "
             "worksheet (Identifier and Grade), nor a Brightspace export (OrgDefinedId or Username, and Points Grade)"
         )
-    column = column or next((heading for heading in table.headings if normal(heading) == normal(usual_column)), None)
+    column = column or next(
+        (heading for heading in table.headings if usual_column and column_key(heading) == column_key(usual_column)),
+        None,
+    )
     read = next(read for test, read in _SITES if test(table.headings, table.rows[0] if table.rows else []))
     try:
         roster = read(table, column)
@@ -74,6 +77,11 @@ def read_roster(path: Path, column: str | None = None, usual_column: str = "") -
     except JudgeError as error:
         raise JudgeError(f"{path}: {one_line(str(error), 2000)}") from None
     return roster
+
+
+def column_key(heading: str) -> str:
+    """What stays the same when Canvas's title, or Brightspace's weight or maximum, is changed."""
+    return re.sub(r"^.* (?=\(\d+\)$)|(?<= points grade) <.*", "", normal(heading))
 
 
 def _check_distinct(roster: Roster) -> None:

@@ -73,10 +73,14 @@ def explain(
                 # A shrunk case that fails only in this well-used namespace would make a useless reproducer.
                 if smallest.case is not failure.case and not fails_afresh(smallest, session):
                     smallest = failure
-                if session.is_discreet and smallest.verdict is not Verdict.LOAD_ERROR:
-                    smallest = told_afresh(smallest, session, keep_output=not findings)
                 index_of[identity] = len(findings)
-                findings.append(_finding(smallest, diagnosis, problem, session, check.id in counted))
+                counts = check.id in counted
+                if session.is_discreet and len(smallest.earlier) > 1:
+                    findings.append(_without_cases(smallest, diagnosis, counts))
+                else:
+                    if session.is_discreet and smallest.verdict is not Verdict.LOAD_ERROR:
+                        smallest = told_afresh(smallest, session, keep_output=not findings)
+                    findings.append(_finding(smallest, diagnosis, problem, session, counts))
                 lab.diagnoses = (*lab.diagnoses, diagnosis)
             index_of[symptom] = index_of[identity]
         finding_of[check.id] = index_of[symptom]
@@ -133,6 +137,12 @@ def _known_mistake(failure: Failure, check: Check, cases: Sequence[Case], lab: _
         else:
             return Diagnosis(mistake.code, mistake.title, mistake.hint, failure.case.function)
     return None
+
+
+def _without_cases(failure: Failure, diagnosis: Diagnosis, counts: bool) -> Finding:
+    """To show this failure would be to show a long run of the private cases."""
+    message = f"A call that goes well alone went wrong after {len(failure.earlier)} other cases."
+    return Finding(diagnosis.code, diagnosis.subject, diagnosis.title, message, diagnosis.hint, counts=counts)
 
 
 def _finding(failure: Failure, diagnosis: Diagnosis, problem: Problem, session: Session, counts: bool) -> Finding:

@@ -13,12 +13,13 @@ from judge.intake.entries import EMPTY_FOLDER, MAX_FILES_EACH, RESULTS_FOLDER, E
 from judge.intake.names import MOST_DRAFTS, personal_words, words
 from judge.intake.owners import Owner
 from judge.intake.students import CLUTTER, NOT_CODE, Leftover, Student, is_code, leftover, without_extension
-from judge.intake.work import Work, as_submission, gathered
+from judge.intake.work import Work, as_submission, gathered, importer_of
 from judge.likeness import fingerprint
 from judge.submission import Submission, from_bytes
 from judge.text import one_line
 
 _COPY_NUMBER = re.compile(r"(?:-(\d{1,4})| ?\((\d{1,4})\))(?=\.(?:py|ipynb))", re.IGNORECASE)
+_VERSION = re.compile(r"(?<![a-z])v(\d{1,4})\.(?:py|ipynb)")
 _MOST_CODE_MEGABYTES, _MOST_ARCHIVE_MEGABYTES = 128, 1000
 _MAX_NESTING = 3
 _HIDES_NO_WORK = (CLUTTER, NOT_CODE, EMPTY_FOLDER, RESULTS_FOLDER)
@@ -56,9 +57,8 @@ class _File(NamedTuple):
 
     @property
     def own_path(self) -> PurePosixPath:
-        """As the student named it, without what a site puts before a loose file's name."""
-        is_loose = len(self.entry.parts) == 1
-        return PurePosixPath(*([self.owner.filename or self.entry.parts[0]] if is_loose else self.entry.parts))
+        """As the student named it, without their own folder, or what a site puts before a file's name."""
+        return PurePosixPath(*(self.entry.parts[1:] or [self.owner.filename or self.entry.parts[0]]))
 
 
 @dataclass(frozen=True)
@@ -80,13 +80,16 @@ class Choice:
     note: str  # why this file, or why none
     leftovers: list[Leftover]
     is_crowded: bool = False  # it seems to hold several students' work
+    is_beside_the_work: bool = False  # no file of it is, or could be, a solution
+    was_a_tie: bool = False  # another solution had as good a claim
 
 
 def wanted_for(folder: ProblemFolder, functions: Sequence[str]) -> Wanted:
     return Wanted(folder.name, functions, folder.read("starter.py") if (folder.path / "starter.py").exists() else "")
 
 
-def choose(student: Student, wanted: Wanted) -> Choice:
+def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, Entry]] = ()) -> Choice:
+    """`importable` are files from their other uploads, which can serve as modules."""
     files = list(_contents(student.files))
     candidates = [file for file in files if file.refusal not in _HIDES_NO_WORK]
     ranked = [(_rank(file, wanted, position), file) for position, file in enumerate(candidates)]
@@ -107,10 +110,10 @@ def choose(student: Student, wanted: Wanted) -> Choice:
         if file.refusal and not (readable and _rules_out(readable[0][0], rank, file.entry)):
             return nothing(file, file.refusal)
     if not readable:
-        return nothing(None, "there is no Python file or notebook")
+        return replace(nothing(None, "there is no Python file or notebook"), is_beside_the_work=True)
     top, chosen = readable[0]
     try:
-        work, imported = _with_modules(chosen, [file for _, file in ranked])
+        work, imported = _with_modules(chosen, [*(file for _, file in ranked), *_contents(importable)], wanted)
     except JudgeError as error:
         return nothing(chosen, f"a file that it imports cannot be graded: {error}")
     others = [(rank, file) for rank, file in readable[1:] if file.entry not in imported]
@@ -125,7 +128,13 @@ def choose(student: Student, wanted: Wanted) -> Choice:
     note = f"Of your {len(readable)} files, {path} was graded: it {reasons[others[0][1].entry]}." if others else ""
     owner = replace(student.owner, upload=chosen.owner.upload, filename=chosen.owner.filename)
     return Choice(
-        owner, work, path, note, listed({e: f"{path} was graded instead: it {r}" for e, r in reasons.items()})
+        owner,
+        work,
+        path,
+        note,
+        listed({entry: f"{path} was graded instead: it {reason}" for entry, reason in reasons.items()}),
+        is_beside_the_work=not (top.holds_work and top.is_not_a_test_file),
+        was_a_tie=top.holds_work and any(rank.evidence == top.evidence and f.data != chosen.data for rank, f in others),
     )
 
 
@@ -169,14 +178,14 @@ def _rank(file: _File, wanted: Wanted, position: int) -> _Rank:
         )
         # A starter with a name added to its docstring is still the starter. A longer file is not worth a look.
         is_starter = len(code) < len(wanted.starter) + 500 and fingerprint(code, 0) == fingerprint(wanted.starter, 0)
-    copy = _COPY_NUMBER.search(name)
+    copy = _COPY_NUMBER.search(name) or _VERSION.search(name)
     return _Rank(
         defined,
         not is_starter,
         not re.search(r"(^|\d_)tests?_|_tests?\.", name),
-        bool(re.search(rf"(^|\d_){re.escape(wanted.problem.lower())}(-\d+| ?\(\d+\))?\.", name)),
+        bool(re.search(rf"(^|\d_){re.escape(wanted.problem.lower())}(-\d+| ?\(\d+\)|[-_ ]?v\d+)?\.", name)),
         file.owner.upload,
-        int(copy[1] or copy[2]) if copy else 0,
+        int(copy[copy.lastindex or 1]) if copy else 0,
         -len(file.entry.parts),
         not (file.submission and file.submission.cells),
         -position,
@@ -192,21 +201,27 @@ def _deciding_reason(winner: _Rank, loser: _Rank) -> str:
     return next(name for name, ours, theirs in fields if ours != theirs).replace("_", " ")
 
 
-def _with_modules(chosen: _File, ranked: Sequence[_File]) -> tuple[Work, set[Entry]]:
+def _with_modules(chosen: _File, files: Sequence[_File], wanted: Wanted) -> tuple[Work, set[Entry]]:
     """Modules are looked for beside the file, and then in the folders above it."""
     modules: dict[str, _File] = {}
     for folder in chosen.own_path.parents:
-        for file in ranked:
-            if file is not chosen and file.own_path.is_relative_to(folder):
+        for file in files:
+            if file.own_path.is_relative_to(folder) and is_code(file.entry):
+                path = file.own_path.relative_to(folder).as_posix()
                 # Canvas numbers a file that is handed in again.
-                modules.setdefault(_COPY_NUMBER.sub("", file.own_path.relative_to(folder).as_posix()), file)
+                is_renamed = file.owner.site == "canvas" and len(file.entry.parts) == 1
+                modules.setdefault(_COPY_NUMBER.sub("", path) if is_renamed else path, file)
 
     def read(path: str) -> bytes:
         if modules[path].refusal:
             raise JudgeError(f"{path}: {modules[path].refusal}")
         return modules[path].data
 
-    work = gathered(one_line(chosen.own_path.name), chosen.data, modules, read)
+    if entry_point := importer_of(chosen.own_path, chosen.data, wanted.functions):
+        work = gathered("__main__.py", entry_point, modules, read)
+    else:
+        others = [path for path, file in modules.items() if file is not chosen]
+        work = gathered(one_line(chosen.own_path.name), chosen.data, others, read)
     imported = {modules[path].entry for path in list(work)[1:]}
     if imported:
         as_submission(work, "")  # raises if it is too much
@@ -221,6 +236,9 @@ def _crowd(owner: Owner, ranked: Sequence[tuple[_Rank, _File]], wanted: Wanted) 
     known = {*wanted.words, *words(owner.name)}
     people = [personal_words(without_extension("/".join(entry.parts[1:])), known) for entry in solutions]
     # One that is named only after the work makes the rest its drafts, and so does a name that is part of all others.
-    if min(people, key=len) <= frozenset.intersection(*people) and len(set(people)) <= MOST_DRAFTS + 1:
+    if (
+        min(people, key=len) <= frozenset.intersection(*people)
+        and max(len(set(people)), len(people) / 2) <= MOST_DRAFTS + 1
+    ):
         return ""
     return ", ".join("/".join(entry.parts[1:]) for entry in solutions[:3]) + ", ..." * (len(solutions) > 3)

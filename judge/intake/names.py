@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-_ACCENT_OR_APOSTROPHE = re.compile("[\u0300-\u036f'’ʼ`´]")
-_PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+_ACCENT_OR_APOSTROPHE = re.compile("[\u0300-\u036f'’‘ʼ`´]")
+_PLAIN_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ħ": "h"}
+)
 MOST_DRAFTS = 6  # with names of their own, in one student's folder
 # What students call their own files and folders.
 _ABOUT_THE_WORK = re.compile(
-    r"[a-z]|\d{1,3}|(?:hw|homework|assignment|lab|pset|ps|ex|exercise|task|part|problem|project|week|solutions?|sol"
+    r"[a-z]|\d\d?|(?:hw|homework|assignment|lab|pset|ps|ex|exercise|task|part|problem|project|week|solutions?|sol"
     r"|answers?|submission|submit|main|code|src|work|script|notebooks?|untitled|python|my|new|old|draft|final|last"
     r"|latest|first|second|fixed|clean|copy|of|backup|bak|scratch|tmp|temp|attempt|try|v|version|rev|tests?)\d*"
 )

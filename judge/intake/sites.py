@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from judge.errors import JudgeError
 from judge.intake.canvas import canvas_owners
@@ -27,14 +28,14 @@ GRADESCOPE_INDEX = "submission_metadata.yml"
 _MAX_INDEX_BYTES = 1 << 30
 
 
-def site_owners(entries: Sequence[Entry]) -> Owners:
-    """Empty unless a site's pattern fits at least half of the names."""
+def site_owners(entries: Sequence[Entry], earlier: Iterable[str] = ()) -> Owners:
+    """Empty unless a site's pattern fits at least half of the names. `earlier` are names from other downloads."""
     tops = {entry.parts[0]: entry for entry in entries}
     readers: list[Callable[[dict[str, Entry]], Owners]] = [
         _gradescope,
         _moodle,
         _brightspace,
-        _blackboard,
+        partial(_blackboard, earlier=earlier),
         canvas_owners,
     ]
     return next((owners for read in readers if 2 * len(owners := read(tops)) >= len(tops)), {})
@@ -75,10 +76,12 @@ def _brightspace(tops: dict[str, Entry]) -> Owners:
     return _kept_apart(owners, lambda owner: owner.name) | index
 
 
-def _blackboard(tops: dict[str, Entry]) -> Owners:
+def _blackboard(tops: dict[str, Entry], earlier: Iterable[str]) -> Owners:
     found = _matches(_BLACKBOARD, tops)
     # Titles and user names can both hold underscores. The title is what all the names begin with.
-    title = os.path.commonprefix([m["who"] for m in found]).rpartition("_")[0]
+    everyone = [*found, *_matches(_BLACKBOARD, earlier if found else ())]
+    titles = (os.path.commonprefix([m["who"] for m in some]).rpartition("_")[0] for some in (everyone, found))
+    title = next(filter(None, titles), "")
     people = {m["who"]: (m["who"].removeprefix(f"{title}_"),) * 2 for m in found}
     for m in found:
         if not m["file"] and tops[m[0]].opener and tops[m[0]].size < 1 << 20:

@@ -1,9 +1,8 @@
 """From a download to its students. Everyone who handed something in is one, and every other file is a Leftover."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from pathlib import Path
 
 from judge.errors import JudgeError
@@ -44,11 +43,12 @@ class Student:
     owner: Owner
     files: list[tuple[Owner, Entry]]
 
-    def attempts(self) -> list["Student"]:
-        """Oldest first. Only some sites' downloads hold more than one."""
-        files = sorted(self.files, key=lambda file: file[0].time)
-        groups = groupby(files, key=lambda file: file[0].time)
-        return [Student(replace(self.owner, time=time), list(group)) for time, group in groups] or [self]
+
+@dataclass(frozen=True)
+class _Clues:
+    work_words: Collection[str]
+    known: Collection[str]
+    room: Room
 
 
 def leftover(student: str, entry: Entry, reason: str) -> Leftover:
@@ -64,13 +64,16 @@ def without_extension(filename: str) -> str:
 
 
 def find_students(
-    source: Path, skip: Path | None = None, work_words: Collection[str] = ()
+    source: Path, skip: Path | None = None, work_words: Collection[str] = (), known: Mapping[str, str] | None = None
 ) -> tuple[list[Student], list[Leftover]]:
-    """`work_words` are what students would name their files after, such as the problem."""
-    everything, room = _entries(source, skip), Room(_MOST_MEGABYTES)
-    everything, strays = _unwrapped(everything, not source.is_dir(), work_words, room)
+    """`work_words` are what students name their files after. Those who are `known` already come with a file's path."""
+    everything, known = _entries(source, skip), known or {}
+    clues = _Clues(work_words, known, Room(_MOST_MEGABYTES))
+    if (name := without_extension(source.name)) in known and not _is_class(name, everything, False, clues):
+        everything = [replace(entry, parts=(name, *entry.parts)) for entry in everything]
+    everything, strays = _unwrapped(everything, not source.is_dir(), clues)
     entries = [entry for entry in everything if not entry.is_clutter]
-    owners = site_owners(entries)
+    owners = site_owners(entries, known.values())
     files: dict[tuple[str, str], list[tuple[Owner, Entry]]] = {}
     for entry in entries:
         people = owners.get(entry.parts[0], [_plain_owner(entry)] if _is_handed_in(entry) else [])
@@ -116,7 +119,7 @@ def _is_handed_in(entry: Entry) -> bool:
 
 
 def _unwrapped(
-    entries: list[Entry], is_download: bool, work_words: Collection[str], room: Room, archives_left: int = 1
+    entries: list[Entry], is_download: bool, clues: _Clues, archives_left: int = 1
 ) -> tuple[list[Entry], list[Entry]]:
     """Look inside a lone folder or archive, if it wraps the class rather than one student's work.
 
@@ -130,25 +133,30 @@ def _unwrapped(
         inner = [replace(e, parts=e.parts[1:]) for e in entries if e.parts[0] == wrapper.parts[0] and e.parts[1:]]
     elif is_archive(wrapper) and archives_left:
         try:
-            inner, archives_left = inner_entries(wrapper, (), MAX_FILES, room), 0
+            inner, archives_left = inner_entries(wrapper, (), MAX_FILES, clues.room), 0
         except JudgeError:
             return entries, []  # it is reported as that student's
     else:
         return entries, []
-    inner, strays = _unwrapped(inner, False, work_words, room, archives_left)
+    inner, strays = _unwrapped(inner, False, clues, archives_left)
     beside = [entry for entry in entries if entry.parts[0] != wrapper.parts[0]]
-    if (
-        site_owners([entry for entry in inner if not entry.is_clutter])
-        or _COLLECTION.fullmatch(re.split(r"[\d_ .]", wrapper.parts[0])[0])
-        or (is_download and not any(map(_is_handed_in, beside)) and _names_people(inner, work_words))
-    ):
-        return inner + [e for e in beside if _is_handed_in(e)], strays + [e for e in beside if not _is_handed_in(e)]
-    return entries, []
+    handed_in = [entry for entry in beside if _is_handed_in(entry)]
+    if not _is_class(_plain_owner(wrapper).name, inner, is_download and not handed_in, clues):
+        return entries, []
+    return inner + handed_in, strays + [entry for entry in beside if not _is_handed_in(entry)]
 
 
-def _names_people(entries: Sequence[Entry], work_words: Collection[str]) -> bool:
-    names = {_plain_owner(entry).name for entry in entries if _is_handed_in(entry)}
-    people = sum(bool(personal_words(name, work_words)) for name in names)
+def _is_class(name: str, inside: Sequence[Entry], is_whole_download: bool, clues: _Clues) -> bool:
+    if site_owners([entry for entry in inside if not entry.is_clutter]):
+        return True
+    names = {_plain_owner(entry).name for entry in inside if _is_handed_in(entry)}
+    if name in clues.known:
+        return not names.isdisjoint(clues.known)
+    people = sum(bool(personal_words(name, clues.work_words)) for name in names)
+    has_main_file = any(
+        set(words(name)) & set(clues.work_words) and not personal_words(name, clues.work_words) for name in names
+    )
+    if _COLLECTION.fullmatch(re.split(r"[\d_ .]", name)[0]):
+        return len(names) > 1 or not has_main_file
     # Beside a file that is named after the problem, a few other names are those of its modules and drafts.
-    has_main_file = any(set(words(name)) & set(work_words) and not personal_words(name, work_words) for name in names)
-    return 2 * people > len(names) and (people > MOST_DRAFTS or not has_main_file)
+    return is_whole_download and 2 * people > len(names) and (people > MOST_DRAFTS or not has_main_file)

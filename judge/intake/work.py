@@ -1,15 +1,27 @@
 """A student's file together with those of their other files that it imports."""
 
 import ast
+import re
 import warnings
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
+from pathlib import PurePosixPath
 
 from judge.magics import syntax_error
 from judge.notebook import commented_out
 from judge.submission import Skipped, Submission, check_code_size, from_bytes
 
 Work = dict[str, bytes]  # the graded file first, and then each module by the path that it is imported under
+
+
+def importer_of(path: PurePosixPath, data: bytes, functions: Sequence[str]) -> bytes:
+    """A file with relative imports runs only as part of its package, so a script that imports it is graded."""
+    names = [*takewhile(str.isidentifier, reversed(path.with_suffix("").parts))][::-1]
+    if path.suffix != ".py" or len(names) < 2 or not re.search(rb"(?m)^\s*from +\.", data):
+        return b""
+    module = ".".join(names).removesuffix(".__init__")
+    return "".join(f"from {module} import {function}\n" for function in functions).encode()
 
 
 def gathered(filename: str, data: bytes, paths: Collection[str], read: Callable[[str], bytes]) -> Work:

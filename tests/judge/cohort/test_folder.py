@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ALICE, BOB, CANVAS, NOTHING, ROOT, column, judge, results, write_files, write_zip
+from tests.support import ALICE, BOB, CANVAS, NOTHING, ROOT, column, judge, read_csv, results, write_files, write_zip
 
 GRADE = ("grade", "class", "--out", "out")
 HW = "HW 3 (77)"
@@ -106,6 +106,10 @@ def test_a_folder_of_the_first_release_opens_whole():
     write_files(".", {"roster.csv": CANVAS.replace("3.00", "17.00")})
     judge("grade", write_zip("c.zip", {"examplebo_LATE_42_902_hw.py": BOB}), "--out", "out", "--roster", "roster.csv")
     assert column("out/gradebook.csv", HW, "ID")["42"] == "16.60"
+    # Work that is given again takes the place of its old record, and so does not undo what came since.
+    judge("grade", write_files("extension", {"41.py": BOB}), "--out", "out", code=0)
+    judge("grade", write_zip("c.zip", {"examplezoë_41_901_hw.py": ALICE}), "--out", "out", code=0)
+    assert [row["counts"] for row in read_csv("out/attempts.csv") if row["id"] in ("41", "42")] == ["no", "yes", "yes"]
 
 
 @pytest.mark.parametrize(

@@ -60,10 +60,10 @@ def test_a_partial_input_adds_to_the_class_and_an_old_one_undoes_nothing():
     grade(DOWNLOAD, roster=ROSTER)
     before = page(41)
     said = grade({"42.py": ALICE, "cy.py": BOB}, name="extension.zip")
-    assert "gradebook.csv   changed: the column 'HW 3 (77)'" in said and page(41) == before
+    assert "gradebook.csv   changed, column 'HW 3 (77)'" in said and page(41) == before
     assert cells() == {"41": "16.60", "42": "20.00", "43": "16.60"}
     said = grade(DOWNLOAD, name="downloaded-again.zip")
-    assert "(0 in this run)" in said and "unchanged" in said and "has an earlier attempt" in said
+    assert "(0 in this run)" in said and "unchanged" in said and "on record already" in said
     assert [(row["score"], row["counts"]) for row in read_csv("out/attempts.csv") if row["id"] == "42"] == [
         ("0", "no"),
         ("100", "yes"),
@@ -86,12 +86,12 @@ def test_a_mark_entered_after_an_appeal_is_kept_until_it_is_overwritten():
     grade(DOWNLOAD, roster=ROSTER)
     exported = ROSTER.replace("zoe,A,", "zoe,A,16.6").replace("bo,A,", "bo,A,14").replace("cy,A,", "cy,A,EX")
     resubmitted = DOWNLOAD | {"examplezoë_41_903_hw.py": ALICE}
-    for roster in (exported, ROSTER):
+    for roster, excuse in [(exported, {}), (ROSTER, {"43": "EX"})]:  # it is sent only if the site may have lost it
         assert "kept 14, which a person entered" in grade(resubmitted, roster=roster)
-        assert cells() == {"41": "20.00", "42": "14", "43": "EX"} and marks() == {"41": "100", "42": "70.0"}
+        assert cells() == {"41": "20.00", "42": "14"} | excuse and (marks()["41"], marks()["42"]) == ("100", "70.0")
     assert "The staff entered 14 out of 20" in page(42) and results("out")["42"]["score"] == 0
     grade(resubmitted, "--overwrite", roster=exported)
-    assert "kept 14" not in grade(resubmitted, roster=exported) and cells() == {"41": "20.00", "42": "0.00", "43": "EX"}
+    assert "kept 14" not in grade(resubmitted, roster=exported) and cells() == {"41": "20.00", "42": "0.00"}
 
 
 def test_a_mark_typed_into_the_filled_gradebook_is_kept():
@@ -100,6 +100,17 @@ def test_a_mark_typed_into_the_filled_gradebook_is_kept():
     grade(DOWNLOAD, roster=ROSTER)
     grade(DOWNLOAD)
     assert (cells()["42"], marks()["42"]) == ("9", "45.0")
+    grade(DOWNLOAD, roster=ROSTER.replace("HW 3", "Renamed").replace("zoe,A,", "zoe,A,16.6"), adjust="id,add\n41,2")
+    assert cells("Renamed (77)") == {"41": "17.00", "42": "9"}
+
+
+def test_saving_a_sheet_that_was_open_during_a_run_freezes_only_what_was_typed():
+    grade(DOWNLOAD, roster=ROSTER)
+    still_open = Path("out/gradebook.csv").read_text()
+    grade({"examplebo_42_903_hw.py": ALICE})
+    write_files("out", {"gradebook.csv": still_open.replace("16.60", "18")})
+    grade(DOWNLOAD)
+    assert cells() == {"41": "18", "42": "20.00"}
 
 
 def test_a_late_resubmission_never_lowers_an_on_time_mark():
@@ -198,3 +209,44 @@ def test_canvas_gets_each_file_back_as_the_kind_that_it_was(team):
     *own, added = json.loads(cells)["cells"]
     assert own == json.loads(notebook("%time x = 1", BOB))["cells"] and "slope of cos" in added["source"]
     assert b"slope of cos" in zipfile.ZipFile(io.BytesIO(archive)).read("feedback.html")
+
+
+@pytest.mark.parametrize("extension", [{"bo.py": ALICE}, {"bo/autodiff.py": ALICE}])
+def test_a_regrade_request_does_not_undo_an_extension(extension):
+    grade({"ada.py": BOB, "bo.py": BOB})
+    grade(extension, name="extension.zip")
+    grade({"ada.py": BOB, "bo.py": BOB}, "--only", "bo")
+    grade({"gradient.py": ALICE}, name="ada.zip")
+    assert marks() == {"ada": "100", "bo": "100"}
+
+
+def test_moodle_keeps_lateness_and_a_match_when_a_later_run_has_less_to_go_by():
+    write_files(".", {"judge.toml": DEADLINE})
+    grade({"Bo Example_42_assignsubmission_file/hw.py": BOB}, roster=MOODLE)
+    Path("judge.toml").unlink()
+    grade({"Bo Sample_42_assignsubmission_file/hw.py": ALICE})
+    assert cells("Grade", "Identifier")["Participant 42"] == "8.00"
+
+
+def test_an_unreadable_attempt_between_two_others_does_not_hide_the_on_time_one():
+    write_files(".", {"judge.toml": DEADLINE})
+    attempts = {"01-10": ALICE, "01-11": b"\0", "05-10": BOB}
+    grade({f"HW_doe_attempt_2027-02-{time}-00-00_hw.py": code for time, code in attempts.items()})
+    grade({"HW_j_doe_attempt_2027-02-01-12-00-00_hw.py": BOB})
+    assert marks() == {"doe": "100", "j_doe": "83"}
+
+
+def test_in_gradescope_a_student_is_known_by_e_mail():
+    def export(name, sid, code):
+        index = f"submission_1:\n  :submitters:\n  - :name: {name}\n    :sid: '{sid}'\n    :email: {name}@example.edu\n"
+        grade({"submission_metadata.yml": index, "submission_1/hw.py": code})
+
+    export("zoe", "123", NOTHING)
+    export("bo", "123", BOB)
+    export("zoe", "124", ALICE)
+    assert marks() == {"123": "100", "123 bo@example.edu": "83"}
+
+
+def test_a_tie_between_two_solutions_is_listed():
+    said = grade({"ada/old/gradient.py": BOB, "ada/src/gradient.py": ALICE, "bo/hw_v1.py": BOB, "bo/hw_v2.py": ALICE})
+    assert said.count("on a tie") == 1 and marks()["bo"] == "100"

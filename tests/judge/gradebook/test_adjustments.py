@@ -53,6 +53,7 @@ def test_a_day_means_its_end_and_a_zone_is_kept():
         ("id,name\nada,Ada", "at least one of the columns"),
         ("id,add,add\nada,1,2", "two columns"),
         ("id,score\nada,87,5", "line 2: '5' is under no heading"),
+        ('id,comment\nada,"open\nbo,x\n', "quote left open"),
         ("id,score\n,87", "id is missing"),
         *((f"id,score\nada,{text}", "not plainly a number") for text in ("85%", "8/10", "nan", "1.500", "=1+1")),
         *((f"id,score\nada,{text}", "not between 0 and 100") for text in ("850", "-1")),

@@ -78,12 +78,15 @@ def test_adjustments_come_after_lateness():
         (Cell(sent=("8.30", "5.00")), "8.30", "8.30"),
         (Cell(seen="8.30", sent=("8.30", "5.00")), "8.30", ""),
         (Cell(seen="7", sent=("0.00",), entered="7"), "", "7"),
-        (Cell(seen="7", sent=("0.00",), entered="7"), "0.00", "7"),
+        (Cell(seen="7", sent=("0.00",), entered="7"), "0.00", ""),
+        (Cell(seen="7", seen_at=9, sent=("0.00",), entered="7"), "6", "7"),
+        (Cell(sent=("0.00",), entered="7"), "0.00", "7"),
+        (Cell(seen="10.00", sent=("8.30", "10.00")), "8.30", "8.30"),
         (Cell(seen="7", sent=("0.00",), entered="7"), "6", "6"),
     ],
 )
 def test_which_cells_count_as_entered_by_a_person(cell, exported, entered):
-    assert after_export(cell, exported).entered == entered
+    assert after_export(cell, exported, 5).entered == entered
 
 
 @pytest.mark.parametrize(

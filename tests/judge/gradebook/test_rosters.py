@@ -96,6 +96,7 @@ def test_an_unusable_roster_names_the_cause(text, cause):
         (CANVAS, Owner("008", "Bo Example", "gradescope"), ["42"]),
         (CANVAS, Owner("008", "Di Example", "gradescope"), []),
         (CANVAS, Owner("008", "Robert Example", "gradescope", email="bo@example.edu"), ["42"]),
+        (CANVAS.replace("008", "s8"), Owner("s8", "Di Sample", "gradescope", email="di@example.org"), []),
         (CANVAS, Owner("bo", "bo", "blackboard"), ["42"]),
         *((CANVAS, Owner(name, name), ["41"]) for name in ("ZOE", "007", "41", "zoe_example")),
         (CANVAS, Owner("example", "example"), []),

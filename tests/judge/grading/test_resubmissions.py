@@ -23,12 +23,11 @@ def test_only_what_was_printed_while_loading_and_on_the_counterexample_is_shown(
     assert (report.score, report.output) == (83, "loaded\n('cos', ('var', 'x'))\n")
 
 
-@pytest.mark.parametrize("when", ["expr[0] == 'sigmoid'", "len(hoard) > 5"])
+@pytest.mark.parametrize("when", ["expr[0] == 'sigmoid'", "len(hoard) > 40", "len(hoard) > 290"])
 def test_cases_cannot_be_carried_into_an_error_or_a_note(grade, when):
     code = in_call(f"hoard.append('case')\nif {when}:\n    print(hoard)\n    raise ValueError(str(hoard))")
     report = grade(HOARD + "assert not hoard, str(hoard)\n" + code)
-    calls_shown = report.findings[0].reproducer.count("gradient(")
-    assert 0 < report.findings[0].message.count("'case'") <= calls_shown and report.notes == ()
+    assert report.to_json().count("'case'") <= 2 and report.to_json().count("gradient(") <= 2 and report.findings
 
 
 def test_the_score_is_the_same_as_anywhere_else(grade, grader):

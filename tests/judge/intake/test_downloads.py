@@ -4,8 +4,9 @@ import zipfile
 import pytest
 
 from judge.errors import JudgeError
-from judge.intake.choosing import Wanted, choose
+from judge.intake.choosing import Wanted
 from judge.intake.students import find_students
+from judge.intake.uploads import choose_in_each
 from judge.intake.work import as_submission
 from tests.support import ALICE, BOB, notebook, write_files, write_tar, write_zip
 
@@ -31,7 +32,7 @@ submission_12:
 
 def intake(source):
     students, leftovers = find_students(source, work_words=WANTED.words)
-    choices = {student.owner.id: (student.owner, choose(student.attempts()[-1], WANTED)) for student in students}
+    choices = {student.owner.id: (student.owner, choose_in_each(student, WANTED)[0][-1]) for student in students}
     reasons = {item.file: item.reason for item in leftovers + [i for _, c in choices.values() for i in c.leftovers]}
     return choices, reasons
 
@@ -225,6 +226,18 @@ def test_brightspace_takes_the_last_attempt_by_the_clock(tmp_path, joint):
     assert codes(choices) == {"61": ALICE, "62": BOB} and choices["62"][1].owner.time == "2027-02-03T12:05:00"
 
 
+def test_a_later_upload_that_is_not_the_work_does_not_replace_it(tmp_path):
+    def upload(who, minute, name):
+        return f"{who}-70 - N{who} - Jan 24, 2027 9{minute} PM/{name}"
+
+    files = {upload(1, 26, "gradient.py"): ALICE, upload(1, 30, "report.pdf"): "", upload(1, 31, "util.py"): "x = 1"}
+    files |= {upload(2, 26, "gradient.py"): f"import util\n{BOB}", upload(2, 30, "util.py"): "x = 1"}
+    files |= {upload(3, 26, "gradient.py"): BOB, upload(3, 30, "gradient.py"): b"\0"}
+    choices, _ = intake(write_zip(tmp_path / "b.zip", files))
+    found = {id: (list(choice.work), choice.owner.time[-5:]) for id, (_, choice) in choices.items()}
+    assert found == {"1": (["gradient.py"], "26:00"), "2": (["gradient.py", "util.py"], "30:00"), "3": ([], "30:00")}
+
+
 def test_two_people_who_typed_one_id_into_gradescope_stay_apart(tmp_path):
     person = "submission_{0}:\n  :submitters:\n  - :name: N{0}\n    :sid: '0'\n    :email: {0}@example.edu\n"
     files = {"submission_metadata.yml": person.format(1) + person.format(2), "submission_1/a.py": ALICE}
@@ -278,7 +291,8 @@ def test_a_draft_never_stands_in_for_a_file_that_cannot_be_read(tmp_path, files,
         (["carol.py", "dave.py"], True),
         (["hw3_carol.py", "hw3_dave.py"], True),
         (["carol/gradient.py", "dave/gradient.py"], True),
-        (["5101.py", "5102.py"], True),
+        (["101.py", "102.py"], True),
+        ([f"{n}.py" for n in range(20)], True),
         (["gradient.py", *(f"s{n}.py" for n in range(9))], True),
         (["draft.py", "final_v2.py", "old/hw.py"], False),
         (["example.py", "example (1).py", "example_forward.py"], False),

@@ -39,8 +39,27 @@ def grade_files(tmp_path, grader):
             "gradient.py": "from engine import *\n" + CALLER,
             "engine.py": ENGINE.replace("known = {}", "known = {}; print(f'{expr}')"),
         },
+        {
+            "gradient.py": "from ad.core import gradient",
+            "ad/core.py": "from .ops import solve\n" + CALLER,
+            "ad/ops.py": ENGINE,
+        },
+        {"gradient/__init__.py": "from .ops import solve\n" + CALLER, "gradient/ops.py": ENGINE},
+        {"gradient.py": "from ops import solve\n" + CALLER, "ops.py": ENGINE, "ops (1).py": ""},
     ],
-    ids=["beside", "shadowing", "notebook", "package", "from-above", "re-exported", "unused-and-broken", "chatty"],
+    ids=[
+        "beside",
+        "shadowing",
+        "notebook",
+        "package",
+        "from-above",
+        "re-exported",
+        "unused-and-broken",
+        "chatty",
+        "relative",
+        "init",
+        "copy",
+    ],
 )
 def test_a_file_can_import_the_students_other_files(grade_files, files):
     assert grade_files(files).accepted
