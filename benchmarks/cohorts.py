@@ -7,7 +7,7 @@ from benchmarks.harness import CORRECT, EXPONENTIAL, RIVALS, WRONG, Bench, Cost,
 
 
 def correct_class(bench: Bench) -> None:
-    count = 40 * len(CORRECT)
+    count = 20 * len(CORRECT)
     folder = bench.make_class(CORRECT, count)
 
     def warm_loop() -> Cost:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from judge.cache import digest
 from judge.cohort.attempts import Attempt, Register
+from judge.cohort.records import UNKEPT
 from judge.errors import JudgeError
-from judge.gradebook.matching import Match
+from judge.gradebook.matching import Match, match_all
+from judge.gradebook.rosters import Roster
 from judge.intake.choosing import Wanted, choose
 from judge.intake.names import words
 from judge.intake.owners import Owner
@@ -16,16 +18,25 @@ from judge.intake.uploads import choose_in_each
 from judge.text import one_line
 
 
-def identified(students: Sequence[Student], known: Mapping[str, Owner]) -> dict[str, Student]:
-    """By an id that is safe to show. In Gradescope a student can type their id, so there the e-mail decides."""
+def identified(students: Sequence[Student], known: Mapping[str, Owner], roster: Roster | None) -> dict[str, Student]:
+    """By an id that is safe to show, and that is not somebody else's on record."""
     by_email = {owner.email.casefold(): id for id, owner in known.items() if owner.email}
+    given = {student.owner.id: student.owner for student in students}
+    before, now = (match_all(roster, owners) if roster else {} for owners in (known, given))
+
+    def is_another(owner: Owner) -> bool:
+        old = known[owner.id]
+        if owner.email and old.email:  # in Gradescope a student can type their own id
+            return words(old.name) != words(owner.name)
+        # A Moodle number can be a team's and a participant's. A new name counts as a change only if the roster allows.
+        is_unrelated = owner.site == "moodle" and set(words(old.name)).isdisjoint(words(owner.name))
+        return is_unrelated and bool(before) and before[owner.id].people not in ((), now[owner.id].people)
 
     def id_of(owner: Owner) -> str:
         id, email = owner.id, owner.email.casefold()
         if email in by_email:
             return by_email[email]
-        if email and id in known and known[id].email and words(known[id].name) != words(owner.name):
-            id = f"{id} {email}"
+        id = f"{id} {email or owner.name}" if id in known and is_another(owner) else id
         return id if id == one_line(id) else f"{one_line(id)[:180]} {digest([id])[:8]}"
 
     found: dict[str, Student] = {}
@@ -40,14 +51,14 @@ def check_not_sections(students: Collection[Student], wanted: Wanted, source: Pa
     if any(student.owner.site for student in students):
         return
     enough = len(students) // 2 + 1
-    crowded: list[str] = []
+    crowds: dict[tuple[str, ...], str] = {}  # by their names, since names that recur are not people's
     for count, student in enumerate(students):
-        if len(crowded) + len(students) - count < enough:
+        if len(crowds) + len(students) - count < enough:
             return
-        if (choice := choose(student, wanted)).is_crowded:
-            crowded.append(f"{source}: {one_line(student.owner.id)} is not one student, as {choice.note}")
-        if len(crowded) == enough:
-            raise JudgeError(crowded[0])
+        if crowd := choose(student, wanted).crowd:
+            crowds[crowd.names] = f"{source}: {student.owner.id} is not one student, as {crowd.reason}"
+        if len(crowds) == enough:
+            raise JudgeError(one_line(next(iter(crowds.values())), 1000))
 
 
 def joined(known: Mapping[str, Owner], students: Mapping[str, Student], out: Path) -> dict[str, Owner]:
@@ -72,7 +83,17 @@ def admit(
         for choice in choices:
             latest[id] = register.add(id, choice, origin)
         leftovers += others
+    _forget_misread(students, register)
     return latest, leftovers
+
+
+def _forget_misread(students: Mapping[str, Student], register: Register) -> None:
+    """Version 0.1.0 read some sites' names wrongly. Its student goes once the same file has come under the right id."""
+    tops = {e.parts[0] for s in students.values() if s.owner.site not in ("", "gradescope") for _, e in s.files}
+    for id in register.students().keys() - students.keys():
+        for attempt in register.of(id):
+            if attempt.work == UNKEPT and attempt.file.partition("/")[0] in tops:
+                register.put(replace(attempt, forgotten=True))
 
 
 def date_from_worksheet(attempts: Mapping[str, Attempt], matches: Mapping[str, Match], register: Register) -> None:

@@ -48,9 +48,9 @@ def enter(request: Request, room: Classroom, wanted: Wanted) -> Entered:
     if not found:
         raise JudgeError(f"{source} holds no Python file, notebook, archive or student's folder")
     admission.check_not_sections(found, wanted, source)
-    students = admission.identified(found, known)
-    owners = admission.joined(known, students, folder.path)
     roster = read_roster(request.roster, request.column, book.column) if request.roster else kept_roster(folder, book)
+    students = admission.identified(found, known, roster)
+    owners = admission.joined(known, students, folder.path)
     if roster:
         check_same_site(roster, owners.values())
     directory = Directory(owners, roster, match_all(roster, owners, book.confirmed) if roster else {})

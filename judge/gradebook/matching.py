@@ -101,7 +101,7 @@ def _moodle(owner: Owner, index: _Index) -> Match:
     """A team's folder bears the group's number, which may well be somebody's participant number."""
     if team := index.groups.get(normal(owner.name)):
         return Match(team, is_team=True)
-    person = index.by_key.get(owner.id)
+    person = index.by_key.get(owner.number)
     return _other_name(person) if person and not _is_moodle_name(owner, person) else _only(filter(None, [person]))
 
 

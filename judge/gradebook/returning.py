@@ -55,7 +55,7 @@ def moodle_paths(owner: Owner, match: Match | None) -> list[str]:
     if match and (match.is_team or owner.site != "moodle" or not match.people):
         people = [member(person) for person in match.people]
     else:
-        people = [(owner.name, owner.id)] if owner.site == "moodle" and owner.id.isdigit() else []
+        people = [(owner.name, owner.number)] if owner.site == "moodle" and owner.number.isdigit() else []
     return [f"{name}_{number}_assignsubmission_file/feedback.html" for name, number in people]
 
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from judge.catalog import ProblemFolder
 from judge.errors import JudgeError
 from judge.intake.archives import Room, inner_entries, is_archive
+from judge.intake.crowding import Crowd, crowd_in
 from judge.intake.entries import EMPTY_FOLDER, MAX_FILES_EACH, RESULTS_FOLDER, Entry
-from judge.intake.names import MOST_DRAFTS, personal_words, words
+from judge.intake.names import words
 from judge.intake.owners import Owner
-from judge.intake.students import CLUTTER, NOT_CODE, Leftover, Student, is_code, leftover, without_extension
+from judge.intake.students import CLUTTER, NOT_CODE, Leftover, Student, is_code, leftover
 from judge.intake.work import Work, as_submission, gathered, importer_of
 from judge.likeness import fingerprint
 from judge.submission import Submission, from_bytes
@@ -21,6 +22,7 @@ from judge.text import one_line
 _COPY_NUMBER = re.compile(r"(?:-(\d{1,4})| ?\((\d{1,4})\))(?=\.(?:py|ipynb))", re.IGNORECASE)
 _VERSION = re.compile(r"(?<![a-z])v(\d{1,4})\.(?:py|ipynb)")
 _MOST_CODE_MEGABYTES, _MOST_ARCHIVE_MEGABYTES = 128, 1000
+_NAMED_FOR_OTHER_THINGS = re.compile(r"(?i)(?<![a-z])(report|write.?up|fig|figure|image|plot|screenshot|data)s?[\W_\d]")
 _MAX_NESTING = 3
 _HIDES_NO_WORK = (CLUTTER, NOT_CODE, EMPTY_FOLDER, RESULTS_FOLDER)
 
@@ -79,7 +81,7 @@ class Choice:
     file: str
     note: str  # why this file, or why none
     leftovers: list[Leftover]
-    is_crowded: bool = False  # it seems to hold several students' work
+    crowd: Crowd | None = None
     is_beside_the_work: bool = False  # no file of it is, or could be, a solution
     was_a_tie: bool = False  # another solution had as good a claim
 
@@ -105,6 +107,12 @@ def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, E
         owner = replace(student.owner, upload=max((owner.upload for owner, _ in student.files), default=0))
         return Choice(owner, {}, one_line(shown, 400), one_line(why, 400), listed({}, "this student has no grade"))
 
+    solutions = [file.entry for rank, file in readable if rank.holds_work and rank.is_not_a_test_file]
+    crowd = (
+        None if student.owner.site else crowd_in(student.owner.name, [f.entry for f in files], solutions, wanted.words)
+    )
+    if crowd and crowd.is_certain:
+        return replace(nothing(None, crowd.reason), crowd=crowd)
     # The real work may be in a file that could not be read. Grading another, or giving a zero, would be a guess.
     for rank, file in ranked:
         if file.refusal and not (readable and _rules_out(readable[0][0], rank, file.entry)):
@@ -117,12 +125,6 @@ def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, E
     except JudgeError as error:
         return nothing(chosen, f"a file that it imports cannot be graded: {error}")
     others = [(rank, file) for rank, file in readable[1:] if file.entry not in imported]
-    if crowd := _crowd(student.owner, [(top, chosen), *others], wanted):
-        why = (
-            f"it seems to hold the work of several students ({crowd}). Give each a file or a folder at the top; "
-            f"if it is one student's, name the file to grade {wanted.problem}.py"
-        )
-        return replace(nothing(None, why), is_crowded=True)
     path = one_line(chosen.entry.path, 400)
     reasons = {file.entry: _deciding_reason(top, rank) for rank, file in others}
     note = f"Of your {len(readable)} files, {path} was graded: it {reasons[others[0][1].entry]}." if others else ""
@@ -133,6 +135,7 @@ def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, E
         path,
         note,
         listed({entry: f"{path} was graded instead: it {reason}" for entry, reason in reasons.items()}),
+        crowd,
         is_beside_the_work=not (top.holds_work and top.is_not_a_test_file),
         was_a_tie=top.holds_work and any(rank.evidence == top.evidence and f.data != chosen.data for rank, f in others),
     )
@@ -193,7 +196,8 @@ def _rank(file: _File, wanted: Wanted, position: int) -> _Rank:
 
 
 def _rules_out(best: _Rank, unreadable: _Rank, entry: Entry) -> bool:
-    return best.evidence > unreadable.evidence or (best.holds_work and not (is_code(entry) or is_archive(entry)))
+    may_be_code = is_code(entry) or (is_archive(entry) and not _NAMED_FOR_OTHER_THINGS.search(entry.parts[-1]))
+    return best.evidence > unreadable.evidence or (best.holds_work and not may_be_code)
 
 
 def _deciding_reason(winner: _Rank, loser: _Rank) -> str:
@@ -226,19 +230,3 @@ def _with_modules(chosen: _File, files: Sequence[_File], wanted: Wanted) -> tupl
     if imported:
         as_submission(work, "")  # raises if it is too much
     return work, imported
-
-
-def _crowd(owner: Owner, ranked: Sequence[tuple[_Rank, _File]], wanted: Wanted) -> str:
-    """The names of solutions that are each named after someone else, as in a section's folder."""
-    solutions = [file.entry for rank, file in ranked if rank.holds_work and rank.is_not_a_test_file]
-    if owner.site or len(solutions) < 2:
-        return ""
-    known = {*wanted.words, *words(owner.name)}
-    people = [personal_words(without_extension("/".join(entry.parts[1:])), known) for entry in solutions]
-    # One that is named only after the work makes the rest its drafts, and so does a name that is part of all others.
-    if (
-        min(people, key=len) <= frozenset.intersection(*people)
-        and max(len(set(people)), len(people) / 2) <= MOST_DRAFTS + 1
-    ):
-        return ""
-    return ", ".join("/".join(entry.parts[1:]) for entry in solutions[:3]) + ", ..." * (len(solutions) > 3)

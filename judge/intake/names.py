@@ -13,7 +13,8 @@ MOST_DRAFTS = 6  # with names of their own, in one student's folder
 _ABOUT_THE_WORK = re.compile(
     r"[a-z]|\d\d?|(?:hw|homework|assignment|lab|pset|ps|ex|exercise|task|part|problem|project|week|solutions?|sol"
     r"|answers?|submission|submit|main|code|src|work|script|notebooks?|untitled|python|my|new|old|draft|final|last"
-    r"|latest|first|second|fixed|clean|copy|of|backup|bak|scratch|tmp|temp|attempt|try|v|version|rev|tests?)\d*"
+    r"|latest|first|second|fixed|clean|copy|of|backup|bak|scratch|tmp|temp|attempt|try|v|version|rev|tests?"
+    r"|recursive|iterative|naive|fast|slow|simple|memo|memoized|forward|reverse|backward|mode|engine|utils?|helpers?)\d*"
 )
 
 

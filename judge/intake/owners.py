@@ -16,6 +16,11 @@ class Owner:
     anonymous: bool = False  # the id is not the one on the roster
 
     @property
+    def number(self) -> str:
+        """The site's own, without what was added to tell two who share it apart."""
+        return self.id.partition(" ")[0]
+
+    @property
     def label(self) -> str:
         return self.id if self.name == self.id else f"{self.name} ({self.id})"
 

@@ -76,7 +76,7 @@ def find_students(
     owners = site_owners(entries, known.values())
     files: dict[tuple[str, str], list[tuple[Owner, Entry]]] = {}
     for entry in entries:
-        people = owners.get(entry.parts[0], [_plain_owner(entry)] if _is_handed_in(entry) else [])
+        people = owners.get(entry.parts[0], [_plain_owner(entry)] if is_handed_in(entry) else [])
         for owner in people:
             files.setdefault((owner.id, owner.site), []).append((owner, entry))
         strays += [] if people else [entry]
@@ -112,7 +112,7 @@ def _plain_owner(entry: Entry) -> Owner:
     return Owner(name, name)
 
 
-def _is_handed_in(entry: Entry) -> bool:
+def is_handed_in(entry: Entry) -> bool:
     if entry.is_clutter or entry.parts[0] == "..":
         return False
     return len(entry.parts) > 1 or not (entry.refusal == RESULTS_FOLDER or _PAPERWORK.fullmatch(entry.parts[0]))
@@ -125,7 +125,7 @@ def _unwrapped(
 
     Returns the class's entries, and the files that lay beside the wrapper.
     """
-    work = [e for e in entries if _is_handed_in(e) and (len(e.parts) > 1 or is_code(e) or is_archive(e))]
+    work = [e for e in entries if is_handed_in(e) and (len(e.parts) > 1 or is_code(e) or is_archive(e))]
     if len({entry.parts[0] for entry in work}) != 1 or site_owners([e for e in entries if not e.is_clutter]):
         return entries, []
     wrapper = work[0]
@@ -140,16 +140,16 @@ def _unwrapped(
         return entries, []
     inner, strays = _unwrapped(inner, False, clues, archives_left)
     beside = [entry for entry in entries if entry.parts[0] != wrapper.parts[0]]
-    handed_in = [entry for entry in beside if _is_handed_in(entry)]
+    handed_in = [entry for entry in beside if is_handed_in(entry)]
     if not _is_class(_plain_owner(wrapper).name, inner, is_download and not handed_in, clues):
         return entries, []
-    return inner + handed_in, strays + [entry for entry in beside if not _is_handed_in(entry)]
+    return inner + handed_in, strays + [entry for entry in beside if not is_handed_in(entry)]
 
 
 def _is_class(name: str, inside: Sequence[Entry], is_whole_download: bool, clues: _Clues) -> bool:
     if site_owners([entry for entry in inside if not entry.is_clutter]):
         return True
-    names = {_plain_owner(entry).name for entry in inside if _is_handed_in(entry)}
+    names = {_plain_owner(entry).name for entry in inside if is_handed_in(entry)}
     if name in clues.known:
         return not names.isdisjoint(clues.known)
     people = sum(bool(personal_words(name, clues.work_words)) for name in names)

@@ -43,6 +43,8 @@ def test_another_problem_or_site_is_refused(graded):
 def test_folders_of_sections_are_refused_and_leave_nothing():
     write_files("class", {"a/ada.py": ALICE, "a/bo.py": BOB, "b/cy.py": ALICE, "b/di.py": BOB})
     assert "several students (ada.py, bo.py)" in judge(*GRADE, code=2).stderr and not Path("out").exists()
+    write_files("drafts", {f"{who}/{name}.py": NOTHING for who in ("ada", "bo") for name in ("tape", "dual")})
+    assert "2 students graded" in judge("grade", "drafts", "--out", "out", code=0).stdout
 
 
 def test_only_the_flag_replaces_a_folders_seed(graded):
@@ -89,6 +91,14 @@ def test_a_file_name_that_is_not_text_is_one_student_on_every_run():
     judge(*GRADE, code=0)
     assert "2 students graded (0 in this run)" in judge(*GRADE, code=0).stdout
     assert len(Path("out/.judge/attempts.jsonl").read_text().splitlines()) == 2
+
+
+def test_an_id_that_the_first_release_misread_gives_way_to_the_right_one():
+    shutil.copytree(ROOT / "tests/released/results", "out")
+    stored = Path("out/results.jsonl").read_text().replace("examplecy_43_903", "team_43_4105_88003")
+    write_files("out", {"results.jsonl": stored})
+    judge("grade", write_zip("c.zip", {"team_43_4105_88003_hw.py": NOTHING}), "--out", "out", code=0)
+    assert list(results("out")) == ["41", "4105", "42", "44"]
 
 
 def test_a_folder_of_the_first_release_opens_whole():

@@ -250,3 +250,10 @@ def test_in_gradescope_a_student_is_known_by_e_mail():
 def test_a_tie_between_two_solutions_is_listed():
     said = grade({"ada/old/gradient.py": BOB, "ada/src/gradient.py": ALICE, "bo/hw_v1.py": BOB, "bo/hw_v2.py": ALICE})
     assert said.count("on a tie") == 1 and marks()["bo"] == "100"
+
+
+def test_a_moodle_number_under_an_unrelated_name_is_someone_else():
+    grade({"Zoë Example_41_assignsubmission_file/hw.py": ALICE}, roster=MOODLE)
+    grade({"Team Red_41_assignsubmission_file/hw.py": BOB})
+    assert marks() == {"41": "100", "41 Team Red": "83"} and cells("Grade", "Identifier")["Participant 41"] == "10.00"
+    assert list(returned()) == ["Zoë Example_41_assignsubmission_file/feedback.html"]

@@ -300,8 +300,26 @@ def test_a_draft_never_stands_in_for_a_file_that_cannot_be_read(tmp_path, files,
     ],
 )
 def test_several_students_in_one_folder_are_not_one_student(tmp_path, names, is_crowded):
-    choices, _ = intake(write_files(tmp_path / "c", {"ada.py": ALICE} | {f"tuesday/{name}": BOB for name in names}))
-    assert codes(choices) == {"ada": ALICE, "tuesday": None if is_crowded else BOB}
+    folder = "tuesday" if is_crowded else "bo"
+    choices, _ = intake(write_files(tmp_path / "c", {"ada.py": ALICE} | {f"{folder}/{name}": BOB for name in names}))
+    assert codes(choices) == {"ada": ALICE, folder: None if is_crowded else BOB}
+
+
+@pytest.mark.parametrize(
+    ("files", "is_graded"),
+    [
+        ({"sec1/1.py": BOB, "sec1/2.py": BOB}, False),
+        ({"mon/carol.py": BOB, "mon/dave.pdf": "", "mon/gradient.py": BOB}, False),
+        ({f"smith/{name}.py": BOB for name in ("carol", "dave", "eve")}, False),
+        ({"A/Bo Example_42_assignsubmission_file/hw.py": BOB}, False),
+        ({"mona/aufgabe.py": BOB, "mona/loesung.py": BOB}, True),
+        ({"bo/bo_ode.py": BOB, "bo/autodiff.py": BOB, "bo/tape.py": BOB}, True),
+        ({"bo/hw_1_2_final.py": BOB, "bo/report.rar": "Rar!"}, True),
+    ],
+)
+def test_what_makes_a_folder_a_section(tmp_path, files, is_graded):
+    choices, _ = intake(write_files(tmp_path / "c", files | {"zoe.py": ALICE}))
+    assert list(codes(choices).values()) == [BOB if is_graded else None, ALICE]
 
 
 def test_a_zip_of_one_students_folder_is_that_student(tmp_path):
