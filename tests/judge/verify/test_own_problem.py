@@ -79,7 +79,7 @@ def test_settings_that_the_solution_fails_grade_nobody(tmp_path, edit):
     write_files(tmp_path, {"judge.toml": "problem = 'intervals'\nlimits.recursion = 100"})
     for command in ("run intervals/starter.py", "grade intervals/examples/correct --out out", "export gradescope"):
         assert "solution.py scores 0 of 10" in judge(*command.split(), code=2).stderr
-    assert not results("out") and not (tmp_path / "autograder.zip").exists()
+    assert not (tmp_path / "out").exists() and not (tmp_path / "autograder.zip").exists()
 
 
 def test_export_takes_a_problems_subpackages_and_no_other_folder(tmp_path, edit):
