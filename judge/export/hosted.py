@@ -4,6 +4,7 @@ Settings and the problem come from the bundle alone, never from the student's up
 """
 
 import os
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -26,15 +27,16 @@ def grade_upload(bundle: Path, upload: Path, seed: int) -> Report:
     with Grader(read_settings(bundle / "judge.toml"), seed, resubmissions=True) as grader:
         owner = Owner("submission", "submission", site="upload")
         entries = folder_entries(upload, skip=bundle) if upload.is_dir() else []
-        choice = choose(
-            Student(owner, [(owner, entry) for entry in entries]), wanted_for(grader.folder, grader.functions)
-        )
+        # As in a class, a path begins with the student's own folder. They did not name it, so it is not shown.
+        files = [(owner, replace(entry, parts=(owner.id, *entry.parts))) for entry in entries]
+        choice = choose(Student(owner, files), wanted_for(grader.folder, grader.functions))
+        shown, note = (re.sub(rf"(?<!\S){owner.id}/", "", text) for text in (choice.file, choice.note))
         if not choice.work:
-            why = f"Nothing could be graded: {choice.note}{f' ({choice.file})' if choice.file else ''}."
-            nothing = Submission(owner.id, "", skipped=(Skipped(0, choice.note, tuple(grader.functions)),))
+            why = f"Nothing could be graded: {note}{f' ({shown})' if shown else ''}."
+            nothing = Submission(owner.id, "", skipped=(Skipped(0, note, tuple(grader.functions)),))
             return replace(grader.grade(nothing), notes=(why,))
         report = grader.grade(as_submission(choice.work, owner.id))
-        return replace(report, notes=(choice.note or f"Graded {choice.file}.", *report.notes))
+        return replace(report, notes=(note or f"Graded {shown}.", *report.notes))
 
 
 def main(target: str, bundle: Path, upload: Path, result: Path) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from judge.export.hosted import grade_upload
 from tests.support import ALICE, BOB, CLASSROOM, judge, results, without_landlock, write_files
 
 PATH = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
@@ -82,6 +83,15 @@ def test_the_gradescope_zip_works_as_uploaded(tmp_path):
     assert result["score"] == 0 and "no Python file" in result["output"]
     write_files(root, {"source/judge.toml": "broken"})
     assert "fault in the judge" in upload({"a.py": ALICE})["output"]
+
+
+def test_an_upload_can_import_from_its_own_folders():
+    files = {
+        "gradient.py": "from lib.engine import solve\ndef gradient(e, v): return solve(e, v)\n",
+        "lib/engine.py": ALICE.replace("def gradient", "def solve"),
+    }
+    report = grade_upload(write_files("bundle", {"judge.toml": ""}), write_files("upload", files), seed=7)
+    assert (report.score, report.notes) == (100, ("Graded gradient.py.",))
 
 
 def test_a_bundle_leaves_room_for_the_versions_that_its_python_can_install(tmp_path):
