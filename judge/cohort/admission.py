@@ -22,7 +22,8 @@ def identified(students: Sequence[Student], known: Mapping[str, Owner], roster: 
     """By an id that is safe to show, and that is not somebody else's on record."""
     by_email = {owner.email.casefold(): id for id, owner in known.items() if owner.email}
     given = {student.owner.id: student.owner for student in students}
-    before, now = (match_all(roster, owners) if roster else {} for owners in (known, given))
+    worksheet = roster if roster and roster.site == "moodle" else None
+    before, now = (match_all(worksheet, owners) if worksheet else {} for owners in (known, given))
 
     def is_another(owner: Owner) -> bool:
         old = known[owner.id]

@@ -7,7 +7,7 @@ from judge.cohort.classroom import Classroom
 from judge.cohort.feedback import page_name
 from judge.cohort.records import Place, Record
 from judge.cohort.standings import Standing
-from judge.files import replacing, write_text
+from judge.files import replacing, write_files, write_text
 from judge.intake.students import Leftover
 from judge.likeness import shipped_fingerprints
 from judge.reports import junit, pages
@@ -120,9 +120,8 @@ def write_lists(room: Classroom, standings: Sequence[Standing], leftovers: Seque
                 yield [*facts, *scores, _yes(attempt == standing.counted), room.register.copy_of(attempt)]
 
     listed = [(item.student, item.file, item.reason) for item in leftovers]
-    for name, rows in {"attempts.csv": attempts(), "not-graded.csv": [("student", "file", "reason"), *listed]}.items():
-        with replacing(room.folder.path / name, "wb") as file:
-            file.write(as_spreadsheet(rows))
+    not_graded = as_spreadsheet([("student", "file", "reason"), *listed])
+    write_files(room.folder.path, {"attempts.csv": as_spreadsheet(attempts()), "not-graded.csv": not_graded})
 
 
 def write_summary(room: Classroom, summary: Summary) -> None:

@@ -10,7 +10,7 @@ from judge.cohort.classroom import Classroom
 from judge.cohort.inputs import Entered
 from judge.cohort.records import Grade
 from judge.gradebook.adjustments import Decision, combined
-from judge.gradebook.cells import Cell, as_text, overwritten, same, settled
+from judge.gradebook.cells import EXCUSED_IN_CANVAS, Cell, as_text, overwritten, same, settled
 from judge.gradebook.directory import as_person, as_student
 from judge.gradebook.marks import EXCUSED, Adjustment, Mark, Scored, contenders, days_late, final_mark
 from judge.gradebook.matching import Match
@@ -112,7 +112,8 @@ def _notes(cell: Cell, mark: Mark, person: Person, roster: Roster) -> Iterator[s
     """`mark` is the one that the judge would have written."""
     ours = as_text(mark, person, roster)
     if cell.entered and not same(cell.entered, ours):
-        instead = f"; --overwrite puts {ours} in its place" if ours and not same(cell.entered, "EX") else ""
+        can_overwrite = ours and not same(cell.entered, EXCUSED_IN_CANVAS)
+        instead = f"; --overwrite puts {ours} in its place" if can_overwrite else ""
         yield one_line(f"kept {cell.entered}, which a person entered{instead}")
     elif mark.word == EXCUSED and not ours:
         yield f"excused, which a {roster.site.title()} sheet cannot say: set it on the site"

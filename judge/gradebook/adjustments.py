@@ -27,7 +27,7 @@ _TRUTH = dict.fromkeys(["yes", "y", "true", "1", "x", "ex", "excused"], True) | 
 class Decision:
     """A row of such a file. Each of its columns replaces what earlier rows said in that column."""
 
-    who: str  # as typed; once it is kept, a target in the class's Directory
+    who: str  # a target in the class's Directory
     columns: tuple[str, ...]
     adjustment: Adjustment
 

@@ -6,7 +6,7 @@ from judge.gradebook.marks import EXCUSED, Mark
 from judge.gradebook.rosters import Person, Roster, amount
 from judge.text import one_line
 
-_EXCUSED_IN_CANVAS = "EX"
+EXCUSED_IN_CANVAS = "EX"
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,12 @@ def _is_ours(cell: Cell, text: str) -> bool:
 
 def overwritten(cell: Cell) -> Cell:
     """An excuse is not a mark, so it stays while the roster has it."""
-    return replace(cell, entered=cell.seen if same(cell.seen, _EXCUSED_IN_CANVAS) else "")
+    return replace(cell, entered=cell.seen if same(cell.seen, EXCUSED_IN_CANVAS) else "")
 
 
 def as_text(mark: Mark, person: Person, roster: Roster) -> str:
     if mark.points is None:
-        return _EXCUSED_IN_CANVAS if mark.word == EXCUSED and roster.site == "canvas" else ""
+        return EXCUSED_IN_CANVAS if mark.word == EXCUSED and roster.site == "canvas" else ""
     text = f"{mark.points / mark.out_of * person.maximum:.2f}"
     return text.replace(".", ",") if roster.decimal_comma else text
 
@@ -72,7 +72,7 @@ def settled(cell: Cell, mark: Mark, person: Person, roster: Roster) -> tuple[Cel
         return replace(cell, sent=sent, shown=ours), mark
     if not same(cell.entered, ours):
         points, mark = amount(cell.entered), replace(mark, reasons=())
-        if same(cell.entered, _EXCUSED_IN_CANVAS):
+        if same(cell.entered, EXCUSED_IN_CANVAS):
             mark = mark.changed(None, "You are excused in the course's gradebook.", EXCUSED)
         elif points is None:
             word = one_line(cell.entered.encode(errors="replace").decode())

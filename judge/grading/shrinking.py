@@ -57,12 +57,14 @@ def _worth_shrinking(failure: Failure) -> bool:
 
 def fails_afresh(failure: Failure, session: Session) -> bool:
     """Whether it also fails as its reproducer will meet it: newly loaded, after `earlier` alone."""
-    if not session.can_reload(1):
-        return True
+    return not session.can_reload(1) or _run_afresh(failure, session) is not None
+
+
+def _run_afresh(failure: Failure, session: Session, *, keep_output: bool = False) -> Failure | None:
     session.reload()
     for case in failure.earlier:
         session.run(case)
-    return session.run(failure.case) is not None
+    return session.run(failure.case, keep_output=keep_output)
 
 
 def told_afresh(failure: Failure, session: Session, *, keep_output: bool) -> Failure:
@@ -70,10 +72,7 @@ def told_afresh(failure: Failure, session: Session, *, keep_output: bool) -> Fai
     if failure.verdict in COSTLY:
         return failure  # it has no text, and would take long
     if session.can_reload(1):
-        session.reload()
-        for case in failure.earlier:
-            session.run(case)
-        again = session.run(failure.case, keep_output=keep_output)
+        again = _run_afresh(failure, session, keep_output=keep_output)
         if again and same_way(again, failure):
             return replace(again, check=failure.check, earlier=failure.earlier)
     return replace(failure, outcome=replace(failure.outcome, text=""))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -69,9 +70,13 @@ class Wanted:
     functions: Sequence[str]
     starter: str
 
-    @property
+    @cached_property
     def words(self) -> tuple[str, ...]:
         return words(" ".join([self.problem, *self.functions]))
+
+    @cached_property
+    def starter_print(self) -> str:
+        return fingerprint(self.starter, 0)
 
 
 @dataclass(frozen=True)
@@ -180,7 +185,7 @@ def _rank(file: _File, wanted: Wanted, position: int) -> _Rank:
             for function in map(re.escape, wanted.functions)
         )
         # A starter with a name added to its docstring is still the starter. A longer file is not worth a look.
-        is_starter = len(code) < len(wanted.starter) + 500 and fingerprint(code, 0) == fingerprint(wanted.starter, 0)
+        is_starter = len(code) < len(wanted.starter) + 500 and fingerprint(code, 0) == wanted.starter_print
     copy = _COPY_NUMBER.search(name) or _VERSION.search(name)
     return _Rank(
         defined,
