@@ -21,9 +21,9 @@ from benchmarks.harness import (
     timed,
 )
 from judge import Grader
+from judge.formats import junit, markdown, pages, platforms, terminal
 from judge.grading.checking import run_checks
-from judge.reports import junit, markdown, pages, platforms, terminal
-from judge.submission import read_submission
+from judge.intake.submission import read_submission
 
 ALICE = ROOT / "submissions/alice.py"
 

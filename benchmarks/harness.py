@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.catalog import build_suite, load_problem
+from judge.course.catalog import build_suite, load_problem
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "problems/gradient/examples"

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from benchmarks.harness import JUDGE, Bench, figure, interleaved, timed
 from benchmarks.rivals import engines
 from reference import gradient
-from reference.families import generate
 from reference.fixtures import as_json_lines
+from reference.generators.families import generate
 
 
 def reference(bench: Bench) -> None:

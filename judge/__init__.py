@@ -7,19 +7,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from judge.errors import JudgeError
-    from judge.grading.grader import Grader, grade
-    from judge.report import Report, Verdict
-    from judge.settings import Late, Limits, Settings, read_settings
+    from judge.common.errors import JudgeError
+    from judge.course.settings import Late, Limits, Settings, read_settings
+    from judge.grader import Grader, grade
+    from judge.grading.report import Report, Verdict
 
 __version__ = "0.1.0"
 __all__ = ["Grader", "JudgeError", "Late", "Limits", "Report", "Settings", "Verdict", "grade", "read_settings"]
 
 _HOMES = {
-    "errors": ["JudgeError"],
-    "grading.grader": ["Grader", "grade"],
-    "report": ["Report", "Verdict"],
-    "settings": ["Late", "Limits", "Settings", "read_settings"],
+    "common.errors": ["JudgeError"],
+    "grader": ["Grader", "grade"],
+    "grading.report": ["Report", "Verdict"],
+    "course.settings": ["Late", "Limits", "Settings", "read_settings"],
 }
 
 

@@ -13,8 +13,8 @@ from reference.autodiff import BINARY, RULES, Expr, Step
 from reference.fairness import admit
 from reference.fixtures import Fixture
 from reference.formula import MAX_DEPTH, OPERATORS, Formula, FormulaError, relink, rooted_at
+from reference.generators.sketch import variable_names
 from reference.notation import show
-from reference.sketch import variable_names
 
 _NUMBERS = st.sampled_from([1.0, 2.0, 0.5, -1.0, 0.0]) | st.integers(-500, 500).map(lambda n: n / 100)
 _EXPONENTS = st.sampled_from([2, 3, 1, 0, -1, -2, 0.5, 1.5, -0.5])

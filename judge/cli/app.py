@@ -9,7 +9,7 @@ import typer
 
 from judge import __version__
 from judge.cli import authors, grading, lessons, stress
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (grading.run, grading.grade, authors.problems, authors.show, authors.init):
@@ -47,7 +47,7 @@ def main() -> None:
 def _cause(error: Exception) -> str:
     import traceback
 
-    from judge.text import visible
+    from judge.common.text import visible
     from reference.formula import FormulaError
 
     if isinstance(error, OSError):

@@ -8,7 +8,7 @@ import typer
 
 from judge.cli import options
 from judge.cli.options import ConfigOption, NoSandboxOption, ProblemOption, SeedOption
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 
 ProblemArgument = Annotated[str | None, typer.Argument(metavar="[PROBLEM]", help="A built-in problem or a folder.")]
 _TARGETS = {"github": ".", "gitlab": ".", "gradescope": "autograder.zip", "classroom50": "classroom50"}
@@ -22,7 +22,7 @@ _NEXT_STEP = {
 
 def problems() -> None:
     """List the built-in problems."""
-    from judge.catalog import built_in_names, load_problem
+    from judge.course.catalog import built_in_names, load_problem
 
     for name in built_in_names():
         problem = load_problem(name).problem
@@ -31,7 +31,7 @@ def problems() -> None:
 
 def show(problem: ProblemArgument = None, config: ConfigOption = None) -> None:
     """Print a problem's statement, goals and limits."""
-    from judge.catalog import load_problem
+    from judge.course.catalog import load_problem
     from judge.grading.scoring import goal_points
 
     settings = options.settings_from(config, problem)
@@ -68,7 +68,7 @@ def init(
     """Write a starter file to fill in."""
     import shlex
 
-    from judge.catalog import built_in_names, load_problem
+    from judge.course.catalog import built_in_names, load_problem
 
     if file and str(file) in built_in_names() and not problem:
         file, problem = None, str(file)  # `judge init backprop`, as in `judge show backprop`
@@ -84,11 +84,11 @@ def new(name: Annotated[Path, typer.Argument(help="The folder to create.")]) -> 
     """Write a small working problem, to turn into your own."""
     import shlex
 
-    from judge.catalog import built_in_names
+    from judge.course.catalog import built_in_names
 
     if str(name) in built_in_names():
         raise JudgeError(f"{name} is the name of a built-in problem; choose another")
-    template = Path(__file__).parent.parent / "starter_problem"
+    template = Path(__file__).parent.parent / "course" / "new_problem"
     paths = [path for path in template.rglob("*") if path.suffix in (".py", ".md", ".toml")]
     _write_new({name / path.relative_to(template): path.read_bytes() for path in paths})
     folder = shlex.quote(str(name))
@@ -96,7 +96,7 @@ def new(name: Annotated[Path, typer.Argument(help="The folder to create.")]) -> 
 
 
 def _write_new(files: dict[Path, bytes], *, force: bool = False, advice: str = "", permissions: int = 0o666) -> None:
-    from judge.files import replacing
+    from judge.common.files import replacing
 
     for path, data in files.items():
         if not force and path.exists() and (not path.is_file() or path.read_bytes() != data):
@@ -117,8 +117,8 @@ def verify(
 
     Checks its cases, its examples, its time margins, and mutants of correct solutions. Exits with 1 on a fault.
     """
-    from judge.cache import new_seed
-    from judge.grading.grader import Grader
+    from judge.common.cache import new_seed
+    from judge.grader import Grader
     from judge.verify.run import verify as parts
 
     # The examples' expectations are written for the problem's own points, so a course's are used only on request.
@@ -156,10 +156,10 @@ def export(
     force: Annotated[bool, typer.Option("--force", help="Replace files that are there.")] = False,
 ) -> None:
     """Set up GitHub Actions, GitLab CI, Gradescope or Classroom 50."""
-    from judge.cache import chosen_seed
+    from judge.common.cache import chosen_seed
+    from judge.common.files import zipped
     from judge.export import bundles
-    from judge.files import zipped
-    from judge.grading.grader import Grader
+    from judge.grader import Grader
 
     target = options.choice(target, _TARGETS, "TARGET")
     output = output or Path(_TARGETS[target])

@@ -9,11 +9,11 @@ import typer
 
 from judge.cli import options
 from judge.cli.options import ConfigOption, NoSandboxOption, OutputOption, ProblemOption, SeedOption
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 
 if TYPE_CHECKING:
-    from judge.report import Report
-    from judge.submission import Submission
+    from judge.grading.report import Report
+    from judge.intake.submission import Submission
 
 _FORMATS = ("text", "json", "html", "markdown", "junit", "gradescope", "classroom50", "reproducer")
 
@@ -34,10 +34,10 @@ def run(
 
     Exits with 0 if it is accepted, 1 if it is not, and 2 if no grade could be given.
     """
-    from judge.catalog import built_in_names
-    from judge.grading.grader import Grader
-    from judge.reports import github
-    from judge.submission import read_submission
+    from judge.course.catalog import built_in_names
+    from judge.formats import github
+    from judge.grader import Grader
+    from judge.intake.submission import read_submission
 
     format = options.format_for(format, output, _FORMATS)
     submission = read_submission(file)
@@ -46,7 +46,7 @@ def run(
     no_sandbox = no_sandbox or options.agreed_to_no_sandbox()
     settings = options.settings_from(config, problem, no_sandbox, local=not for_course)
     if fixtures:
-        from judge.cli.replay import replaying_grader
+        from judge.stress.replay import replaying_grader
 
         grader = replaying_grader(fixtures, settings)
     else:
@@ -58,7 +58,7 @@ def run(
     if not report.score and file.stem != report.problem and file.stem in built_in_names():
         print(f"If this is for the problem {file.stem}, add --problem {file.stem}.", file=sys.stderr)
     if github.is_running():
-        from judge.reports.markdown import as_markdown
+        from judge.formats.markdown import as_markdown
 
         github.append_summary(as_markdown(report))
         # The runner reads both streams, and standard output may hold a format that must stay whole.
@@ -68,7 +68,7 @@ def run(
 
 
 def _render(report: "Report", submission: "Submission", format: str, on_screen: bool) -> str:
-    from judge.reports import terminal
+    from judge.formats import terminal
 
     if format == "text":
         if not (on_screen and sys.stdout.isatty()):
@@ -76,10 +76,10 @@ def _render(report: "Report", submission: "Submission", format: str, on_screen: 
         width = min(120, os.get_terminal_size().columns or 80)
         return terminal.as_text(report, colour=not os.environ.get("NO_COLOR"), width=max(40, width))
     if format == "html":
-        from judge.reports.pages import student_page
+        from judge.formats.pages import student_page
 
         return student_page(report, submission)
-    from judge.reports import escaping, junit, markdown, platforms
+    from judge.formats import escaping, junit, markdown, platforms
 
     return {
         "json": lambda: escaping.for_json_log(report.to_json(2)) + "\n",
@@ -114,8 +114,8 @@ def grade(
 ) -> None:
     """Grade a whole class, and write a gradebook and feedback."""
     from judge.cohort.run import grade_cohort
-    from judge.reports import github, summary
-    from judge.reports.escaping import for_log
+    from judge.formats import github, summary
+    from judge.formats.escaping import for_log
 
     if column and not roster:
         raise JudgeError("--column needs --roster")

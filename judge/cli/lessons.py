@@ -10,8 +10,8 @@ import typer
 
 from judge.cli import options
 from judge.cli.options import OutputOption
-from judge.errors import JudgeError
-from judge.text import one_line
+from judge.common.errors import JudgeError
+from judge.common.text import one_line
 
 AtOption = Annotated[
     list[str] | None, typer.Option("--at", metavar="NAME=NUMBER", help="A variable's value. Repeat it.")
@@ -26,7 +26,7 @@ def explain(
     fixture: Annotated[int, typer.Option(min=1, help="Which of the file's fixtures.")] = 1,
 ) -> None:
     """Show backpropagation through a formula, node by node."""
-    from judge.cli import walkthrough
+    from judge.lessons import walkthrough
 
     format = options.format_for(format, output, walkthrough.FORMATS)
     options.protect(output, [Path(formula)])
@@ -51,7 +51,7 @@ def descend(
 
     Every variable given with --at is a parameter. Exits with 1 if the descent diverges or leaves the domain.
     """
-    from judge.cli import descent_report
+    from judge.lessons import descent_report
     from reference import descent
     from reference.parser import parse
 
@@ -66,7 +66,7 @@ def descend(
     start = _point(at)
     steps = parse(formula, merge_equal=True, variables=start)
     if data:
-        from judge.cli.datafile import read_columns
+        from judge.lessons.datafile import read_columns
 
         named = re.match(r"\s*(\w+)\s*=", formula.rstrip("; ").rpartition(";")[2])
         inputs = [name for name in descent.names_in(steps) if name not in start]
@@ -77,7 +77,7 @@ def descend(
         loss = descent.formula_loss(steps, start)
     result = descent.descend(loss, start, rate, epochs)
     if plot:
-        from reference.plot import plot_descent
+        from reference.drawing.plot import plot_descent
 
         options.emit([plot_descent(result, loss)], plot)
     text = (descent_report.as_json if format == "json" else descent_report.as_text)(

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 
 if TYPE_CHECKING:
-    from judge.settings import Settings
+    from judge.course.settings import Settings
 
 ProblemOption = Annotated[
     str | None,
@@ -30,7 +30,7 @@ def settings_from(
 ) -> "Settings":
     from dataclasses import replace
 
-    from judge.settings import Settings, read_settings
+    from judge.course.settings import Settings, read_settings
 
     config = config or (LOCAL_CONFIG if local and LOCAL_CONFIG.is_file() else None)
     settings = read_settings(config) if config else Settings()
@@ -65,7 +65,7 @@ def protect(output: Path | None, inputs: Iterable[Path | None], *, problem: str 
         return
     kept = [path for path in (*inputs, LOCAL_CONFIG) if path]
     if problem:
-        from judge.catalog import own_files
+        from judge.course.catalog import own_files
 
         kept += own_files(problem)
     if any(os.path.isfile(path) and output.samefile(path) for path in kept):
@@ -74,7 +74,7 @@ def protect(output: Path | None, inputs: Iterable[Path | None], *, problem: str 
 
 def emit(pieces: Iterable[str], output: Path | None, *, for_people: bool = False) -> None:
     """Text for people follows the terminal's encoding. Every other format is UTF-8."""
-    from judge.files import replacing
+    from judge.common.files import replacing
 
     if output:
         with replacing(output) as file:

@@ -8,7 +8,7 @@ import typer
 
 from judge.cli import options
 from judge.cli.options import OutputOption, SeedOption
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 
 _FAMILIES = ("tree", "chain", "dag", "tower", "twins", "mse", "log-loss", "edge", "suite")
 
@@ -28,9 +28,10 @@ def generate(
 
     The family `suite` is every call that `judge run` makes of a correct submission.
     """
-    from judge.cache import new_seed, seed_from_environment
-    from reference import families, fixtures
+    from judge.common.cache import new_seed, seed_from_environment
+    from reference import fixtures
     from reference.formula import OPERATORS
+    from reference.generators import families
 
     options.protect(output, [])
     family = options.choice(family, _FAMILIES, "FAMILY")
@@ -38,8 +39,8 @@ def generate(
         fixtures.as_module if options.format_for(format, output, ("jsonl", "py")) == "py" else fixtures.as_json_lines
     )
     if family == "suite":
-        from judge.cache import default_seed
-        from judge.cli.replay import suite_fixtures
+        from judge.common.cache import default_seed
+        from judge.stress.replay import suite_fixtures
 
         if any(option is not None for option in (count, nodes, depth, variables, operators)):
             raise JudgeError(

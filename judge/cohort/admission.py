@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judge.cache import digest
 from judge.cohort.attempts import Attempt, Register
 from judge.cohort.records import UNKEPT
-from judge.errors import JudgeError
+from judge.common.cache import digest
+from judge.common.errors import JudgeError
+from judge.common.text import one_line
 from judge.gradebook.matching import Match, match_all
 from judge.gradebook.rosters import Roster
 from judge.intake.choosing import Wanted, choose
@@ -15,7 +16,6 @@ from judge.intake.names import words
 from judge.intake.owners import Owner
 from judge.intake.students import Leftover, Student
 from judge.intake.uploads import choose_in_each
-from judge.text import one_line
 
 
 def identified(students: Sequence[Student], known: Mapping[str, Owner], roster: Roster | None) -> dict[str, Student]:

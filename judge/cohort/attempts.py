@@ -13,16 +13,16 @@ from datetime import UTC, datetime
 
 from pydantic import TypeAdapter
 
-from judge.cache import digest
 from judge.cohort import journal
 from judge.cohort.folder import ResultsFolder
 from judge.cohort.records import UNKEPT
-from judge.files import write_files, zipped
+from judge.common.cache import digest
+from judge.common.files import write_files, zipped
 from judge.intake.choosing import Choice
 from judge.intake.entries import DAMAGED
+from judge.intake.fingerprints import fingerprint
 from judge.intake.owners import Owner
 from judge.intake.work import Work, as_submission
-from judge.likeness import fingerprint
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from dataclasses import replace
 
-from judge.cache import digest, judge_digest
-from judge.catalog import ProblemFolder, grading_files
 from judge.cohort import workers
 from judge.cohort.attempts import Attempt
 from judge.cohort.classroom import Classroom
 from judge.cohort.records import Place, Record
-from judge.errors import JudgeError
+from judge.common.cache import digest, judge_digest
+from judge.common.errors import JudgeError
+from judge.common.text import one_line
+from judge.course.catalog import ProblemFolder, grading_files
+from judge.course.settings import Settings, as_toml
+from judge.grading.report import Report
+from judge.intake.fingerprints import fingerprint
+from judge.intake.submission import read_submission
 from judge.intake.work import as_submission
-from judge.likeness import fingerprint
-from judge.report import Report
-from judge.settings import Settings, as_toml
-from judge.submission import read_submission
-from judge.text import one_line
 
 Progress = Callable[[int, int], None]  # attempts done, and attempts to do
 _MOST_FAULTS = 10  # more than this is no single student's doing

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from judge.cache import digest
 from judge.cohort.folder import ResultsFolder
-from judge.errors import JudgeError
-from judge.files import write_files, write_text
+from judge.common.cache import digest
+from judge.common.errors import JudgeError
+from judge.common.files import write_files, write_text
+from judge.course.settings import Late
 from judge.gradebook.adjustments import Decision
 from judge.gradebook.cells import Cell, after_edit, after_export
 from judge.gradebook.rosters import Roster, column_key, read_roster
-from judge.settings import Late
 
 GRADEBOOK = "gradebook.csv"
 

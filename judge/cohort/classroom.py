@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.catalog import ProblemFolder
 from judge.cohort.attempts import Register
 from judge.cohort.book import Book, read_book
 from judge.cohort.folder import ResultsFolder, open_folder
 from judge.cohort.records import Records
 from judge.cohort.recovery import recover
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
+from judge.course.catalog import ProblemFolder
+from judge.course.settings import Settings
 from judge.grading.scoring import goal_points
-from judge.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from judge.cache import digest, judge_digest
 from judge.cohort.classroom import Classroom
 from judge.cohort.standings import Standing
-from judge.files import replacing, write_text
+from judge.common.cache import digest, judge_digest
+from judge.common.files import replacing, write_text
+from judge.common.text import one_line
+from judge.formats import pages, phrases, terminal
 from judge.gradebook import returning
+from judge.intake.submission import Submission
 from judge.intake.work import as_submission
-from judge.reports import pages, phrases, terminal
-from judge.submission import Submission
-from judge.text import one_line
 
 FEEDBACK_ZIP = "feedback.zip"
 

@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from judge.cache import digest
-from judge.errors import JudgeError
-from judge.files import replacing, write_files, write_text
-from judge.report import SCHEMA
+from judge.common.cache import digest
+from judge.common.errors import JudgeError
+from judge.common.files import replacing, write_files, write_text
+from judge.grading.report import SCHEMA
 
 _MADE_BY_A_DESKTOP = {".DS_Store", "Thumbs.db", "desktop.ini"}
 

@@ -8,7 +8,7 @@ from judge.cohort import admission
 from judge.cohort.attempts import Attempt
 from judge.cohort.book import kept_roster, take_edits, take_roster, write_book
 from judge.cohort.classroom import Classroom
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 from judge.gradebook.adjustments import Decision, read_adjustments, superseded
 from judge.gradebook.directory import Directory, as_student
 from judge.gradebook.marks import Adjustment

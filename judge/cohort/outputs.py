@@ -7,13 +7,13 @@ from judge.cohort.classroom import Classroom
 from judge.cohort.feedback import page_name
 from judge.cohort.records import Place, Record
 from judge.cohort.standings import Standing
-from judge.files import replacing, write_files, write_text
+from judge.common.files import replacing, write_files, write_text
+from judge.common.text import one_line
+from judge.formats import junit, pages
+from judge.formats.escaping import as_spreadsheet
+from judge.formats.summary import Row, Summary, as_markdown
+from judge.intake.fingerprints import shipped_fingerprints
 from judge.intake.students import Leftover
-from judge.likeness import shipped_fingerprints
-from judge.reports import junit, pages
-from judge.reports.escaping import as_spreadsheet
-from judge.reports.summary import Row, Summary, as_markdown
-from judge.text import one_line
 
 
 def write_reports(room: Classroom, standings: Sequence[Standing], faults: Mapping[Place, str]) -> list[Row]:

@@ -10,11 +10,11 @@ from judge.cohort.inputs import Entered
 from judge.cohort.records import Place
 from judge.cohort.standings import Standing, standings
 from judge.cohort.workers import Job
+from judge.common.text import one_line, plural
+from judge.formats.summary import Summary
 from judge.gradebook import returning
 from judge.gradebook.cells import same
 from judge.gradebook.rosters import Roster
-from judge.reports.summary import Summary
-from judge.text import one_line, plural
 
 
 def publish(

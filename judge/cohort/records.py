@@ -15,9 +15,9 @@ from pydantic import TypeAdapter
 
 from judge.cohort import journal
 from judge.cohort.folder import ResultsFolder
-from judge.errors import JudgeError
-from judge.files import replacing
-from judge.report import SCHEMA, Report
+from judge.common.errors import JudgeError
+from judge.common.files import replacing
+from judge.grading.report import SCHEMA, Report
 
 UNKEPT = "unkept"  # in place of the digest of work that the folder has no copy of
 Place = tuple[str, str]  # a student, and the digest of their work

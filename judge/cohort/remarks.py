@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from judge.cache import seed_from_environment
 from judge.cohort.attempts import Attempt
 from judge.cohort.batch import grade_key
 from judge.cohort.classroom import Classroom
@@ -11,11 +10,12 @@ from judge.cohort.outputs import why_not_graded
 from judge.cohort.records import Place
 from judge.cohort.standings import Standing
 from judge.cohort.workers import Job
+from judge.common.cache import seed_from_environment
+from judge.common.text import one_line, plural
 from judge.gradebook.adjustments import Decision
 from judge.gradebook.directory import as_person, as_student
 from judge.gradebook.marks import Adjustment
 from judge.gradebook.rosters import Roster
-from judge.text import one_line, plural
 
 
 def on_the_class(

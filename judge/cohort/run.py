@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from judge.cache import chosen_seed
-from judge.catalog import load_problem
 from judge.cohort import batch, workers
 from judge.cohort.attempts import Attempt
 from judge.cohort.batch import Progress
@@ -14,12 +12,14 @@ from judge.cohort.folder import check_is_ours
 from judge.cohort.inputs import Entered, Request, enter
 from judge.cohort.publishing import publish
 from judge.cohort.standings import Adjustments, could_count
-from judge.errors import JudgeError
-from judge.grading.grader import Grader
+from judge.common.cache import chosen_seed
+from judge.common.errors import JudgeError
+from judge.common.text import plural
+from judge.course.catalog import load_problem
+from judge.course.settings import Settings
+from judge.formats.summary import Summary
+from judge.grader import Grader
 from judge.intake.choosing import wanted_for
-from judge.reports.summary import Summary
-from judge.settings import Settings
-from judge.text import plural
 
 _REPLACED_WITH_NO_COPY = (FEEDBACK_ZIP, "feedback", "attempts.csv", "not-graded.csv", ".judge")
 

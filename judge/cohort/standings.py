@@ -9,6 +9,7 @@ from judge.cohort.attempts import Attempt
 from judge.cohort.classroom import Classroom
 from judge.cohort.inputs import Entered
 from judge.cohort.records import Grade
+from judge.common.text import one_line
 from judge.gradebook.adjustments import Decision, combined
 from judge.gradebook.cells import EXCUSED_IN_CANVAS, Cell, as_text, overwritten, same, settled
 from judge.gradebook.directory import as_person, as_student
@@ -16,7 +17,6 @@ from judge.gradebook.marks import EXCUSED, Adjustment, Mark, Scored, contenders,
 from judge.gradebook.matching import Match
 from judge.gradebook.rosters import Person, Roster
 from judge.intake.owners import Owner
-from judge.text import one_line
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 from multiprocessing.util import Finalize
 from pathlib import Path
 
-from judge.cache import judge_digest
-from judge.errors import JudgeError
-from judge.files import write_files
-from judge.grading.grader import Grader
-from judge.report import Report
-from judge.settings import Settings
-from judge.submission import Submission
+from judge.common.cache import judge_digest
+from judge.common.errors import JudgeError
+from judge.common.files import write_files
+from judge.course.settings import Settings
+from judge.grader import Grader
+from judge.grading.report import Report
+from judge.intake.submission import Submission
 
 _CONNECT_SECONDS = 15
 Pool = AbstractContextManager[tuple[Executor, int]]  # an executor, and how many tasks it can run at once

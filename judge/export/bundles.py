@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judge.catalog import ProblemFolder, build_suite, grading_files, load_problem
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
+from judge.common.files import write_files
+from judge.course.catalog import ProblemFolder, build_suite, grading_files, load_problem
+from judge.course.settings import Settings, as_toml
 from judge.export.wheel import WHEEL_NAME, build_wheel
-from judge.files import write_files
-from judge.settings import Settings, as_toml
 
 Files = dict[str, bytes]
 WORKFLOWS = {"github": ".github/workflows/grade.yml", "gitlab": ".gitlab-ci.yml"}

@@ -9,18 +9,18 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from judge.cache import new_seed
-from judge.files import write_text
-from judge.grading.grader import Grader
+from judge.common.cache import new_seed
+from judge.common.files import write_text
+from judge.course.settings import read_settings
+from judge.formats import markdown, platforms
+from judge.grader import Grader
+from judge.grading.report import Report
 from judge.intake.choosing import choose, wanted_for
 from judge.intake.entries import folder_entries
 from judge.intake.owners import Owner
 from judge.intake.students import Student
+from judge.intake.submission import Skipped, Submission
 from judge.intake.work import as_submission
-from judge.report import Report
-from judge.reports import markdown, platforms
-from judge.settings import read_settings
-from judge.submission import Skipped, Submission
 
 
 def grade_upload(bundle: Path, upload: Path, seed: int) -> Report:

@@ -5,8 +5,8 @@ import hashlib
 from importlib import metadata
 
 from judge import __version__
-from judge.cache import PACKAGES_ROOT
-from judge.files import zipped
+from judge.common.cache import PACKAGES_ROOT
+from judge.common.files import zipped
 
 WHEEL_NAME = f"gradient_judge-{__version__}-py3-none-any.whl"
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
+from judge.common.moments import read_moment
+from judge.common.tables import Size, Table, normal, read_table
+from judge.common.text import one_line, visible
+from judge.course.settings import did_you_mean
 from judge.gradebook.marks import Adjustment
 from judge.gradebook.rosters import amount
-from judge.moments import read_moment
-from judge.settings import did_you_mean
-from judge.tables import Size, Table, normal, read_table
-from judge.text import one_line, visible
 
 _LARGEST = Size(megabytes=20, rows=200_000)
 _LONGEST_COMMENT = 10_000

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from judge.common.text import one_line
 from judge.gradebook.marks import EXCUSED, Mark
 from judge.gradebook.rosters import Person, Roster, amount
-from judge.text import one_line
 
 EXCUSED_IN_CANVAS = "EX"
 

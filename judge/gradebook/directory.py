@@ -5,12 +5,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
+from judge.common.tables import normal
+from judge.course.settings import did_you_mean
 from judge.gradebook.matching import Match
 from judge.gradebook.rosters import Person, Roster
 from judge.intake.owners import Owner
-from judge.settings import did_you_mean
-from judge.tables import normal
 
 
 def as_student(id: str) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from judge.common.text import plural
+from judge.course.settings import Settings
 from judge.intake.owners import Owner
-from judge.settings import Settings
-from judge.text import plural
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
+from judge.common.tables import normal
 from judge.gradebook.rosters import Person, Roster
 from judge.intake.names import words
 from judge.intake.owners import Owner
-from judge.tables import normal
 
 _HAVE_ROSTERS = ("canvas", "moodle", "brightspace")
 _ABSENT = "not on the roster"

@@ -9,12 +9,12 @@ import tarfile
 from collections.abc import Mapping
 from itertools import islice
 
-from judge.files import zipped
+from judge.common.files import zipped
+from judge.common.tables import normal
 from judge.gradebook.matching import Match, in_moodle_folder
 from judge.gradebook.rosters import SPELLING, Person, Roster
 from judge.intake.owners import Owner
 from judge.intake.work import Work, as_submission
-from judge.tables import normal
 
 HOW_TO_IMPORT = {
     "canvas": "upload it in Canvas under Grades > Import",

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.errors import JudgeError
-from judge.moments import site_time
-from judge.tables import Size, Table, normal, read_table
-from judge.text import one_line
+from judge.common.errors import JudgeError
+from judge.common.moments import site_time
+from judge.common.tables import Size, Table, normal, read_table
+from judge.common.text import one_line
 
 _LARGEST = Size(megabytes=200, rows=2_000_000)
 # The importers match these headings letter for letter.

@@ -1,1 +1,1 @@
-"""From a suite and a submission to one Report: run the checks, then explain what failed."""
+"""Run a suite on a submission, and decide verdicts and scores."""

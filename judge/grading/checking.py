@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle
 
 from judge.authoring import Case, Check, Failure, Problem
-from judge.catalog import Suite
+from judge.course.catalog import Suite
 from judge.grading.retrying import COSTLY, attempt
 from judge.grading.session import Session
 

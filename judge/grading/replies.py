@@ -4,10 +4,10 @@ import signal
 from dataclasses import dataclass
 from typing import Any
 
-from judge.answers import compare, decode
 from judge.authoring import Case, Outcome
+from judge.authoring.comparing import compare, decode
+from judge.intake.submission import Skipped
 from judge.sandbox.process import Stopped
-from judge.submission import Skipped
 
 Reply = dict[str, Any] | Stopped
 _REPORTED_FAULTS = {"exception", "recursion", "memory", "exit", "input", "signature", "rebinding", "trial", "lengthy"}

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge.authoring import Case, Failure
+from judge.grading.report import Verdict
 from judge.grading.session import Session
-from judge.report import Verdict
 from judge.sandbox.worker.wire import Rescue
 
 COSTLY = (Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT, Verdict.LOAD_ERROR)  # to meet again and again

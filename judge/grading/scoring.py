@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from judge.authoring import Problem
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
+from judge.course.settings import did_you_mean
 from judge.grading.checking import Checked
-from judge.report import CheckResult, GoalResult, Verdict
-from judge.settings import did_you_mean
+from judge.grading.report import CheckResult, GoalResult, Verdict
 
 
 def goal_points(problem: Problem, overrides: Mapping[str, int]) -> dict[str, int]:

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from judge.answers import compare
 from judge.authoring import Case, Failure, Outcome
+from judge.authoring.comparing import compare
+from judge.course.settings import Limits
 from judge.grading.replies import Loading, Reply, read_loading, read_outcome
-from judge.report import Verdict
+from judge.grading.report import Verdict
+from judge.intake.submission import Skipped, Submission
 from judge.sandbox.forkserver import ForkServer, import_words
 from judge.sandbox.process import Process
 from judge.sandbox.worker.wire import Rescue
-from judge.settings import Limits
-from judge.submission import Skipped, Submission
 
 _VERDICTS = {
     **dict.fromkeys(["time", "idle", "total", "waiting"], Verdict.TIME_LIMIT),

@@ -14,7 +14,7 @@ from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 from judge.intake.entries import DAMAGED, LINK, Entry, is_clutter, normal_name
 
 ARCHIVE_SUFFIX = r"\.(?:zip|tar|tgz|tbz2?|txz|(?:tar\.)?(?:gz|bz2|xz)|rar|7z)"

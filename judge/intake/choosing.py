@@ -7,18 +7,18 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from judge.catalog import ProblemFolder
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
+from judge.common.text import one_line
+from judge.course.catalog import ProblemFolder
 from judge.intake.archives import Room, inner_entries, is_archive
 from judge.intake.crowding import Crowd, crowd_in
 from judge.intake.entries import EMPTY_FOLDER, MAX_FILES_EACH, RESULTS_FOLDER, Entry
+from judge.intake.fingerprints import fingerprint
 from judge.intake.names import words
 from judge.intake.owners import Owner
 from judge.intake.students import CLUTTER, NOT_CODE, Leftover, Student, is_code, leftover
+from judge.intake.submission import Submission, from_bytes
 from judge.intake.work import Work, as_submission, gathered, importer_of
-from judge.likeness import fingerprint
-from judge.submission import Submission, from_bytes
-from judge.text import one_line
 
 _COPY_NUMBER = re.compile(r"(?:-(\d{1,4})| ?\((\d{1,4})\))(?=\.(?:py|ipynb))", re.IGNORECASE)
 _VERSION = re.compile(r"(?<![a-z])v(\d{1,4})\.(?:py|ipynb)")

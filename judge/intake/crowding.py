@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 from judge.intake.entries import Entry
 from judge.intake.names import MOST_DRAFTS, personal_words, words
 from judge.intake.sites import site_owners

@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from judge.errors import JudgeError
-from judge.submission import MAX_FILE_BYTES
+from judge.common.errors import JudgeError
+from judge.intake.submission import MAX_FILE_BYTES
 
 MAX_FILES = 2_000_000
 MAX_FILES_EACH = 2_000

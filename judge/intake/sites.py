@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
+from judge.common.moments import site_time
 from judge.intake.canvas import canvas_owners
 from judge.intake.entries import Entry
 from judge.intake.owners import Owner, Owners
-from judge.moments import site_time
 
 _MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)", re.DOTALL)
 # The word before the time is "attempt" in the site's language, and so is the label in a receipt.

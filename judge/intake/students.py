@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
+from judge.common.text import one_line
 from judge.intake.archives import ARCHIVE_SUFFIX, Room, archive_entries, inner_entries, is_archive
 from judge.intake.entries import MAX_FILES, RESULTS_FOLDER, Entry, folder_entries
 from judge.intake.names import MOST_DRAFTS, personal_words, words
 from judge.intake.owners import Owner
 from judge.intake.sites import site_owners
-from judge.text import one_line
 
 CLUTTER = "it is a hidden or system file"
 NOT_CODE = "it is not a Python file or a notebook"

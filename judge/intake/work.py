@@ -8,9 +8,9 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from judge.magics import syntax_error
-from judge.notebook import commented_out
-from judge.submission import Skipped, Submission, check_code_size, from_bytes
+from judge.intake.magics import syntax_error
+from judge.intake.notebook import commented_out
+from judge.intake.submission import Skipped, Submission, check_code_size, from_bytes
 
 Work = dict[str, bytes]  # the graded file first, and then each module by the path that it is imported under
 

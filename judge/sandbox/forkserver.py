@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from judge.cache import cached
-from judge.errors import JudgeError
+from judge.common.cache import cached
+from judge.common.errors import JudgeError
 from judge.sandbox import packages
 from judge.sandbox.syscalls import compile_filter
 from judge.sandbox.worker import wire

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 
 _OURS = {"judge", "problems", "reference"}
 

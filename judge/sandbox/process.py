@@ -17,7 +17,7 @@ import time
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 from judge.sandbox import usage
 from judge.sandbox.forkserver import ForkServer
 from judge.sandbox.worker import wire

@@ -5,7 +5,7 @@ import errno
 import os
 import tempfile
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 
 _ALLOWED = """
     read readv pread64 write writev lseek close dup dup2 dup3 pipe2 sendto recvfrom getsockname

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from judge.catalog import ProblemFolder
-from judge.errors import JudgeError
-from judge.report import Report, Status, Verdict
-from judge.settings import STRICT, read_toml
+from judge.common.errors import JudgeError
+from judge.course.catalog import ProblemFolder
+from judge.course.settings import STRICT, read_toml
+from judge.grading.report import Report, Status, Verdict
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from judge.catalog import ProblemFolder, build_suite, problem_faults
-from judge.errors import JudgeError
-from judge.grading.grader import Grader
-from judge.submission import Submission, read_submission
-from judge.text import plural
+from judge.common.errors import JudgeError
+from judge.common.text import plural
+from judge.course.catalog import ProblemFolder, build_suite, problem_faults
+from judge.grader import Grader
+from judge.intake.submission import Submission, read_submission
 from judge.verify.expectations import Expectations, Expected, example_names, read_expectations, surprises
 from judge.verify.mutants import mutants
 

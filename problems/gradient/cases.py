@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from judge.authoring import Args, Case, Option, calls
-from reference import edges
 from reference.fairness import admit
-from reference.families import draw
 from reference.formula import MAX_DEPTH, OPERATORS, Answer, Formula, FormulaError, nest
+from reference.generators import edges
+from reference.generators.families import draw
+from reference.generators.shapes import Shape
 from reference.notation import as_python
 from reference.parser import formula as parsed
 from reference.parser import parse
 from reference.proof import prove
-from reference.shapes import Shape
 
 Cases = Callable[[random.Random], Iterable[Case]]
 LEVELS = 48  # of a tower whose expansion no machine can walk

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from judge.authoring import Check, Goal
-from reference import edges, grids, lookalikes
 from reference.formula import MAX_DEPTH, MAX_TUPLES, OPERATORS
+from reference.generators import edges, grids, lookalikes
 
 from . import cases
 from .cases import LEVELS, Cases, built, drawn, joined, unfair

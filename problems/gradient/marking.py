@@ -1,7 +1,7 @@
 """Draw a counterexample, with the number that the student got wrong marked."""
 
 from judge.authoring import Failure
-from reference import picture
+from reference.drawing import picture
 from reference.formula import Formula
 from reference.walkthrough import MOST_NODES, walk_through
 

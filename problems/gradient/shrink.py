@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from judge.authoring import Case
 from reference.autodiff import LEAVES, Step
 from reference.formula import Formula, FormulaError, depths, operands, relink, rooted_at, use_counts
+from reference.generators.sketch import variable_names
 from reference.legality import evaluate
-from reference.sketch import variable_names
 
 from .cases import fair_case
 

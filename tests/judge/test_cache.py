@@ -1,6 +1,6 @@
 import pytest
 
-from judge.cache import cached
+from judge.common.cache import cached
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from judge import Grader
-from judge.submission import Submission
+from judge.intake.submission import Submission
 from reference.formula import OPERATORS
 from tests.support import ALICE, EXAMPLES
 

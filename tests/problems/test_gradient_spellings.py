@@ -3,7 +3,7 @@
 import pytest
 
 from judge import Grader
-from judge.submission import Submission
+from judge.intake.submission import Submission
 
 # The value and slope of each operator, given operands a and b with slopes da and db.
 SPELLINGS = {

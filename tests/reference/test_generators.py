@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from reference import FormulaError, validate
 from reference.autodiff import flatten
 from reference.fairness import is_fair, live_share
-from reference.families import FAMILIES, generate
 from reference.fixtures import as_json_lines, as_module, load
 from reference.formula import OPERATORS, Formula
+from reference.generators.families import FAMILIES, generate
 from reference.notation import show
 from reference.parser import parse
 from reference.proof import prove

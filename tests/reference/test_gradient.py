@@ -9,8 +9,8 @@ from hypothesis import given
 
 from reference import FormulaError, gradient, log_loss_expr, mse_expr, validate
 from reference.fairness import admit, live_share
-from reference.families import generate
 from reference.formula import Formula
+from reference.generators.families import generate
 from reference.parser import formula
 from reference.proof import prove
 from reference.strategies import fixtures

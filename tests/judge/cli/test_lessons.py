@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from problems.descent.problem import LESSON
-from reference.svg import CHARACTER_WIDTH
+from reference.drawing.svg import CHARACTER_WIDTH
 from tests.support import judge, write_files
 
 FIT = ["descend", "a + b*x", "--data", "data.csv", "--at", "a=0", "--at", "b=0", "--rate", 0.02, "--epochs", 3000]

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import judge as api
-from judge.catalog import build_suite, load_problem
+from judge.course.catalog import build_suite, load_problem
 from tests.support import ALICE, BOB, JUDGE, SUBMISSIONS, in_call, judge, untimed, wait_until, write_files
 
 

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 from judge.gradebook.adjustments import read_adjustments
 from judge.gradebook.marks import Adjustment
 from tests.support import write_files

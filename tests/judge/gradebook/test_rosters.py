@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 from judge.gradebook.matching import match_all
 from judge.gradebook.returning import filled_roster
 from judge.gradebook.rosters import read_roster

@@ -1,7 +1,7 @@
 import pytest
 
 from judge import Grader, Limits, Settings, Verdict
-from judge.submission import Submission
+from judge.intake.submission import Submission
 from tests.awkward import BROKEN, ORDINARY
 from tests.support import ALICE, in_call, in_cos, line_of
 

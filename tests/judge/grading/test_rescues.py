@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from judge import Grader, Limits, Settings
-from judge.submission import Submission
+from judge.intake.submission import Submission
 from tests.awkward import TOWER
 from tests.support import ALICE, BOB, EXAMPLES, in_call, in_cos
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from judge import Grader
-from judge.submission import Submission
+from judge.intake.submission import Submission
 from tests.support import BOB, EXAMPLES, in_call, judge, write_files
 
 HOARD = "import math\nhoard = vars(math).setdefault('hoard', [])\n"

@@ -4,7 +4,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from judge import Grader, JudgeError, Limits, Report, Settings, Verdict
-from judge.submission import Submission
+from judge.intake.submission import Submission
 from reference.formula import OPERATORS
 from tests.support import ALICE, BOB, EXAMPLES, in_call
 

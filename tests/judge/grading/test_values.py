@@ -8,8 +8,8 @@ import pytest
 
 from judge import Grader, Verdict
 from judge.authoring import Check, Goal, Problem, call
-from judge.catalog import ProblemFolder
-from judge.submission import Submission
+from judge.course.catalog import ProblemFolder
+from judge.intake.submission import Submission
 
 ECHO = "def f(thing): return thing"
 

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from judge.errors import JudgeError
+from judge.common.errors import JudgeError
 from judge.intake.choosing import Wanted
 from judge.intake.students import find_students
 from judge.intake.uploads import choose_in_each

@@ -11,7 +11,7 @@ import pytest
 
 import reference
 from judge import Grader, JudgeError, Settings
-from judge.submission import Submission
+from judge.intake.submission import Submission
 from tests.awkward import ORDINARY
 from tests.support import (
     ALICE,

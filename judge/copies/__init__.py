@@ -1,0 +1,1 @@
+"""Files that are alike, for a person to review. None of it bears on a score."""

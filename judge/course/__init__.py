@@ -1,0 +1,1 @@
+"""What a teacher sets: the settings, the problem folder, the seed, and the suite that these make."""

@@ -1,0 +1,1 @@
+"""Why a file failed: shrinking, hints, findings and reproducers. It runs after the score is fixed."""

@@ -1,0 +1,1 @@
+"""`judge explain` and `judge descend`: backpropagation and gradient descent, shown step by step."""

@@ -1,0 +1,1 @@
+"""Formulas and descents as SVG pictures."""
