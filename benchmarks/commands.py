@@ -23,7 +23,7 @@ from benchmarks.harness import (
 from judge import Grader
 from judge.formats import junit, markdown, pages, platforms, terminal
 from judge.grading.checking import run_checks
-from judge.intake.submission import read_submission
+from judge.intake.reading import read_submission
 
 ALICE = ROOT / "submissions/alice.py"
 
@@ -70,7 +70,7 @@ def mistakes(bench: Bench) -> None:
                     grader.grade(submission)
                 else:
                     with grader.session(submission) as session:
-                        run_checks(grader.folder.problem, grader.suite, session, grader.counted)
+                        run_checks(grader.suite, session, grader.counted)
         return (_all_cpu() - before) * 100
 
     cpu_of(WRONG[0], True)

@@ -12,7 +12,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.course.catalog import build_suite, load_problem
+from judge.course.catalog import load_problem
+from judge.course.suite import build_suite
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "problems/gradient/examples"
@@ -55,7 +56,7 @@ class Bench:
         """The judge's own cases, for the other graders."""
         suite = build_suite(load_problem("gradient"), self.seed)
         path = self.scratch / "cases.marshal"
-        path.write_bytes(marshal.dumps([(case.args, case.expected) for cases in suite.values() for case in cases]))
+        path.write_bytes(marshal.dumps([(case.args, case.expected) for case in suite.cases]))
         return path
 
     def new_folder(self) -> Path:

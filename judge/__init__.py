@@ -6,20 +6,26 @@ report = judge.grade("submissions/alice.py", seed=7)
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from judge.common.errors import JudgeError
-    from judge.course.settings import Late, Limits, Settings, read_settings
-    from judge.grader import Grader, grade
-    from judge.grading.report import Report, Verdict
+from judge.common.version import VERSION
 
-__version__ = "0.1.0"
+if TYPE_CHECKING:
+    from judge.authoring import Verdict
+    from judge.common.errors import JudgeError
+    from judge.course.settings import Late, Limits, Settings
+    from judge.course.settings_file import read_settings
+    from judge.grader import Grader, grade
+    from judge.grading.report import Report
+
+__version__ = VERSION
 __all__ = ["Grader", "JudgeError", "Late", "Limits", "Report", "Settings", "Verdict", "grade", "read_settings"]
 
 _HOMES = {
     "common.errors": ["JudgeError"],
     "grader": ["Grader", "grade"],
-    "grading.report": ["Report", "Verdict"],
-    "course.settings": ["Late", "Limits", "Settings", "read_settings"],
+    "authoring": ["Verdict"],
+    "grading.report": ["Report"],
+    "course.settings": ["Late", "Limits", "Settings"],
+    "course.settings_file": ["read_settings"],
 }
 
 

@@ -1,25 +1,33 @@
 """The Python API: everything that grades a file goes through a Grader."""
 
 import functools
-import marshal
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Self
 
-from judge.common.cache import cached, default_seed
+from judge.common.cache import cached
 from judge.common.errors import JudgeError
 from judge.common.text import one_line, visible
-from judge.course.catalog import ProblemFolder, Suite, cached_suite, load_problem, problem_faults
+from judge.course.catalog import ProblemFolder, load_problem, problem_faults
+from judge.course.seeds import default_seed
 from judge.course.settings import Limits, Settings
+from judge.course.suite import Suite, suite_for
+from judge.feedback.explaining import explain
+from judge.feedback.hooks import Hooks, hooks_of
 from judge.grading import retrying
-from judge.grading.checking import run_checks
+from judge.grading.checking import Checked, run_checks
 from judge.grading.report import Finding, Report
-from judge.grading.scoring import goal_points, score_goals
+from judge.grading.scoring import score_goals
 from judge.grading.session import Session
-from judge.intake.submission import Submission, read_submission
-from judge.sandbox.forkserver import Sandbox
+from judge.intake.reading import read_submission
+from judge.intake.submission import Submission
+from judge.sandbox.backend import Backend
+from judge.sandbox.choosing import backend_for
+
+_log = logging.getLogger(__name__)
 
 
 class Grader:
@@ -31,56 +39,50 @@ class Grader:
         seed: int | None = None,
         *,
         folder: ProblemFolder | None = None,
+        suite: Suite | None = None,
+        backend: Backend | None = None,
         vet: bool = True,
         resubmissions: bool = False,
     ) -> None:
-        """With `vet`, nobody is graded under settings that the problem's own solution fails.
+        """`folder`, `suite` and `backend` come from the settings, unless they are given.
 
+        A `suite` with no `folder` gives the same scores, without the problem's own hints.
+        With `vet`, nobody is graded under settings that the problem's own solution fails.
         Where students can make `resubmissions`, a report shows nothing that a file did on cases which it does not show.
         """
         self.settings = settings or Settings()
         self.seed = default_seed() if seed is None else seed
-        self.sandbox = Sandbox(self.settings.isolation, ("numpy", *self.settings.allowed_imports))
-        self._folder = folder
-        self._must_vet = vet
+        self.backend = backend or backend_for(self.settings.isolation, self.settings.allowed_imports)
+        self._folder, self._suite = folder, suite
+        self._has_problem = bool(folder or not suite)
+        self._must_vet = vet and self._has_problem
         self._is_discreet = resubmissions
 
-    # These wait until they are needed, so that a fork server can boot in the meantime.
+    # These wait until they are needed, so that the back end can get ready in the meantime.
     @functools.cached_property
     def folder(self) -> ProblemFolder:
         return self._folder or load_problem(self.settings.problem)
 
     @functools.cached_property
+    def suite(self) -> Suite:
+        return self._suite or suite_for(self.folder, self.seed)
+
+    @functools.cached_property
     def points(self) -> dict[str, int]:
-        return goal_points(self.folder.problem, self.settings.points)
+        return self.settings.goal_points(self.suite.points)
 
     @functools.cached_property
     def counted(self) -> set[str]:
         """The checks that are worth points."""
-        return {check.id for goal in self.folder.problem.goals if self.points[goal.id] for check in goal.checks}
-
-    @functools.cached_property
-    def suite(self) -> Suite:
-        return cached_suite(self.folder, self.seed)
-
-    @functools.cached_property
-    def functions(self) -> list[str]:
-        return sorted({case.function for cases in self.suite.values() for case in cases})
-
-    @functools.cached_property
-    def _helpers(self) -> bytes:
-        path = self.folder.problem.helpers
-        with problem_faults(self.folder.path):
-            return marshal.dumps(compile(self.folder.read(path) if path else "", "helpers.py", "exec"))
+        return {check.id for goal in self.suite.goals if self.points[goal.id] for check in goal.checks}
 
     @contextmanager
     def session(self, submission: Submission) -> Iterator[Session]:
-        server = self.sandbox.server_for(submission.code)
-        session = Session(server, submission, self._helpers, self.functions, self.settings.limits, self._is_discreet)
+        session = Session(self.backend, submission, self.suite, self.settings.limits, self._is_discreet)
         try:
             yield session
         except BaseException:
-            self.close()  # a server that was cut off in mid-sentence cannot be used again
+            self.close()  # a back end that was cut off in mid-sentence cannot be used again
             raise
         finally:
             session.close()
@@ -88,22 +90,23 @@ class Grader:
     def grade(self, submission: Submission | str | os.PathLike[str]) -> Report:
         if not isinstance(submission, Submission):
             submission = read_submission(submission)
-        self.sandbox.server_for(submission.code)  # it boots while the problem is loaded
+        self.backend.prepare(submission.code)
         self.vet_settings()
         return self._grade(submission)
 
     def vet_settings(self) -> None:
         """Raises JudgeError if a file that the problem knows to be correct would lose points."""
-        folder, limits = self.folder, self.settings.limits
-        if self._must_vet and not folder.is_built_in:
+        if self._must_vet and not self.folder.is_built_in:
             self._grade_known_solutions()
-        elif self._must_vet and limits != Limits():  # under the defaults, `judge verify` has shown it
-            cached(f"vetted/{folder.digest}/{self.seed}/{self.settings}", self._grade_known_solutions)
+        elif self._must_vet and self.settings.limits != Limits():  # under the defaults, `judge verify` has shown it
+            cached(f"vetted/{self.folder.digest}/{self.seed}/{self.settings}", self._grade_known_solutions)
         self._must_vet = False
 
-    def _grade_known_solutions(self) -> None:
+    def _grade_known_solutions(self) -> bytes:
+        """Returns nothing, as the cache keeps it."""
         paths = [self.folder.solution, *(self.folder.path / path for path in self.folder.problem.also_correct)]
         for path in filter(os.path.isfile, paths):
+            _log.debug("trying the settings on the problem's own %s", path.name)
             report = self._grade(read_submission(path))
             if not report.accepted:
                 facts = one_line(report.findings[0].message.rpartition("\n")[2], 300)
@@ -112,32 +115,26 @@ class Grader:
                     f'{report.max_score} under these settings, and is told: "{facts}" '
                     "Raise the limit in judge.toml, or mend the problem with `judge verify`."
                 )
+        return b""
 
     def _grade(self, submission: Submission) -> Report:
         with self.session(submission) as session:
-            problem, points = self.folder.problem, self.points
-            checked = run_checks(problem, self.suite, session, self.counted)
+            checked = run_checks(self.suite, session, self.counted)
             cpu_seconds = round(session.seconds_in_calls, 5)
             if session.is_discreet:
                 session.hide_output_of_calls()
-            findings: tuple[Finding, ...] = ()
-            finding_of: dict[str, int] = {}
-            if checked.failures:
-                from judge.feedback.explaining import explain
-
-                with problem_faults(self.folder.path, "while explaining a failure: "):
-                    findings, finding_of = explain(problem, self.suite, session, checked, self.counted)
-            isolation = session.isolation
-        goals = score_goals(problem, points, checked, finding_of)
-        score, max_score = sum(goal.score for goal in goals), sum(points.values())
+            findings, finding_of = self._explain(session, checked) if checked.failures else ((), {})
+        goals = score_goals(self.suite, self.points, checked, finding_of)
+        score, max_score = sum(goal.score for goal in goals), sum(self.points.values())
+        _log.debug("scored %d of %d, with %.3f s of CPU time in calls", score, max_score, cpu_seconds)
         cap = self.settings.limits.output_kb << 10
         return Report(
-            problem=self.folder.name,
+            problem=self.suite.problem,
             submission=one_line(submission.name),
             accepted=score == max_score,
             score=score,
             max_score=max_score,
-            isolation=isolation,
+            isolation=session.isolation,
             goals=goals,
             findings=findings,
             notes=tuple(one_line(note, 400) for note in retrying.notes(session)),
@@ -146,8 +143,14 @@ class Grader:
             cpu_seconds=cpu_seconds,
         )
 
+    def _explain(self, session: Session, checked: Checked) -> tuple[tuple[Finding, ...], dict[str, int]]:
+        if not self._has_problem:
+            return explain(Hooks(), self.suite, session, checked, self.counted)
+        with problem_faults(self.folder.path, "while explaining a failure: "):
+            return explain(hooks_of(self.folder.problem), self.suite, session, checked, self.counted)
+
     def close(self) -> None:
-        self.sandbox.close()
+        self.backend.close()
 
     def __enter__(self) -> Self:
         return self

@@ -15,7 +15,7 @@ from reference.walkthrough import short
 Point = Mapping[str, float]
 Loss = Callable[[Point], Answer]  # raises FormulaError outside its domain
 _RISING_EPOCHS = 8
-_SMALLER = "Try a smaller rate, such as --rate {rate:.2g}"
+_SMALLER = "Try a smaller rate, such as {rate:.2g}"
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def squared_error(
     mean: bool,
 ) -> Loss:
     """The sum, or the mean, of (model − target)² over the rows. Each step works on a whole column at once."""
-    import numpy as np
+    import numpy as np  # slow to import, and only data needs it
 
     def sigmoid(a: Any) -> Any:
         return np.exp(-np.logaddexp(0, -a))
@@ -105,8 +105,6 @@ def squared_error(
 
 
 def descend(loss: Loss, start: Point, rate: float, epochs: int) -> Descent:
-    if not start:
-        raise FormulaError("there is nothing to change; give each parameter a start, as in --at a=0")
     answer = loss(start)
     if not _is_finite(answer):
         raise FormulaError("the loss or its slope is too large for a float at the start")

@@ -26,6 +26,12 @@ def parse(text: str, *, merge_equal: bool = False, variables: Container[str] = (
     return _Parser(text, merge_equal, variables).program()
 
 
+class MissingValues(FormulaError):
+    def __init__(self, names: list[str]) -> None:
+        super().__init__(f"no value for {', '.join(names)}")
+        self.names = names
+
+
 def formula(text: str, /, **values: float) -> Formula:
     return at_point(parse(text, variables=values), values)
 
@@ -33,7 +39,7 @@ def formula(text: str, /, **values: float) -> Formula:
 def at_point(steps: list[Step], values: Mapping[str, float]) -> Formula:
     result = Formula(steps, dict(values))
     if missing := [name for name in result.names if name not in values]:
-        raise FormulaError(f"no value for {', '.join(missing)}; give one as in --at {missing[0]}=1.5")
+        raise MissingValues(missing)
     return result
 
 

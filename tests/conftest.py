@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from judge import Grader
-from judge.intake.submission import from_bytes
+from judge.intake.reading import from_bytes
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -1,1 +1,1 @@
-"""The `judge` command. Each command imports what it needs when it runs, which keeps the others quick to start."""
+"""The `judge` command: arguments and exit statuses, and nothing else. `app.py` lists the commands."""

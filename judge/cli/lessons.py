@@ -3,15 +3,20 @@
 import math
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from judge.cli import options
+from judge.cli import console, options
 from judge.cli.options import OutputOption
 from judge.common.errors import JudgeError
-from judge.common.text import one_line
+from judge.lessons import descent_report, fitting, walkthrough
+from reference import descent
+from reference.drawing.plot import plot_descent
+from reference.parser import MissingValues
 
 AtOption = Annotated[
     list[str] | None, typer.Option("--at", metavar="NAME=NUMBER", help="A variable's value. Repeat it.")
@@ -25,13 +30,11 @@ def explain(
     output: OutputOption = None,
     fixture: Annotated[int, typer.Option(min=1, help="Which of the file's fixtures.")] = 1,
 ) -> None:
-    """Show backpropagation through a formula, node by node."""
-    from judge.lessons import walkthrough
-
     format = options.format_for(format, output, walkthrough.FORMATS)
     options.protect(output, [Path(formula)])
-    text = walkthrough.render(walkthrough.read_formula(formula, _point(at), fixture), format)
-    options.emit([text], output, for_people=format == "text")
+    with _advice_on_missing_values():
+        text = walkthrough.render(walkthrough.read_formula(formula, _point(at), fixture), format)
+    console.emit([text], output, for_people=format == "text")
 
 
 def descend(
@@ -47,14 +50,7 @@ def descend(
     format: Annotated[str, typer.Option(help="text or json.")] = "text",
     plot: Annotated[Path | None, typer.Option(help="Draw the descent in this SVG file.")] = None,
 ) -> None:
-    """Run gradient descent on a formula, or fit a model to data.
-
-    Every variable given with --at is a parameter. Exits with 1 if the descent diverges or leaves the domain.
-    """
-    from judge.lessons import descent_report
-    from reference import descent
-    from reference.parser import parse
-
+    """Every variable given with --at is a parameter. Exits with 1 if the descent diverges or leaves the domain."""
     format = options.choice(format, ("text", "json"), "--format")
     if not 0 < rate < math.inf:
         raise JudgeError(f"--rate must be a number above 0, not {rate}")
@@ -64,29 +60,32 @@ def descend(
         raise JudgeError("--target and --mean need --data")
     options.protect(plot, [data])
     start = _point(at)
-    steps = parse(formula, merge_equal=True, variables=start)
-    if data:
-        from judge.lessons.datafile import read_columns
-
-        named = re.match(r"\s*(\w+)\s*=", formula.rstrip("; ").rpartition(";")[2])
-        inputs = [name for name in descent.names_in(steps) if name not in start]
-        columns, targets, heading = read_columns(data, inputs, target or (named[1] if named else None))
-        print(f"Fitting the column {one_line(heading)}, over {len(targets):,} rows.", file=sys.stderr)
-        loss = descent.squared_error(steps, start, columns, targets, mean=mean)
-    else:
-        loss = descent.formula_loss(steps, start)
+    with _advice_on_missing_values():
+        if data:
+            loss, fitted = fitting.model_loss(formula, start, data, target, mean=mean)
+            print(fitted, file=sys.stderr)
+        else:
+            loss = fitting.formula_loss(formula, start)
+    if not start:
+        raise JudgeError("there is nothing to change; give each parameter a start, as in --at a=0")
     result = descent.descend(loss, start, rate, epochs)
     if plot:
-        from reference.drawing.plot import plot_descent
-
-        options.emit([plot_descent(result, loss)], plot)
+        console.emit([plot_descent(result, loss)], plot)
     text = (descent_report.as_json if format == "json" else descent_report.as_text)(
         result, descent.tangent_at(loss, start)
     )
-    options.emit([text], None, for_people=format == "text")
+    console.emit([text], None, for_people=format == "text")
     if result.stopped:
         print(f"judge: {result.stopped}", file=sys.stderr)
         raise typer.Exit(1)
+
+
+@contextmanager
+def _advice_on_missing_values() -> Iterator[None]:
+    try:
+        yield
+    except MissingValues as error:
+        raise JudgeError(f"{error}; give one as in --at {error.names[0]}=1.5") from None
 
 
 def _point(assignments: list[str] | None) -> dict[str, float]:

@@ -2,22 +2,24 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from judge.common.errors import JudgeError
-
-if TYPE_CHECKING:
-    from judge.course.settings import Settings
+from judge.common.files import replacing
+from judge.course.catalog import own_files
+from judge.course.settings import Settings
+from judge.course.settings_file import read_settings
 
 ProblemOption = Annotated[
     str | None,
     typer.Option("--problem", metavar="NAME|DIR", help="A built-in problem or a folder. [default: gradient]"),
 ]
+ProblemArgument = Annotated[str | None, typer.Argument(metavar="[PROBLEM]", help="A built-in problem or a folder.")]
 ConfigOption = Annotated[Path | None, typer.Option("--config", help="Settings. [default: ./judge.toml, if there]")]
 SeedOption = Annotated[int | None, typer.Option("--seed", help="Fixes the cases. JUDGE_SEED does the same.")]
 OutputOption = Annotated[Path | None, typer.Option("--output", help="Write to this file, whole or not at all.")]
@@ -27,10 +29,7 @@ LOCAL_CONFIG = Path("judge.toml")
 
 def settings_from(
     config: Path | None, problem: str | None, no_sandbox: bool = False, *, local: bool = True
-) -> "Settings":
-    from dataclasses import replace
-
-    from judge.course.settings import Settings, read_settings
+) -> Settings:
 
     config = config or (LOCAL_CONFIG if local and LOCAL_CONFIG.is_file() else None)
     settings = read_settings(config) if config else Settings()
@@ -65,49 +64,15 @@ def protect(output: Path | None, inputs: Iterable[Path | None], *, problem: str 
         return
     kept = [path for path in (*inputs, LOCAL_CONFIG) if path]
     if problem:
-        from judge.course.catalog import own_files
-
         kept += own_files(problem)
     if any(os.path.isfile(path) and output.samefile(path) for path in kept):
         raise JudgeError(f"the output would overwrite {output}, which is an input; choose another name")
 
 
-def emit(pieces: Iterable[str], output: Path | None, *, for_people: bool = False) -> None:
-    """Text for people follows the terminal's encoding. Every other format is UTF-8."""
-    from judge.common.files import replacing
-
-    if output:
-        with replacing(output) as file:
-            file.writelines(pieces)
-    elif for_people:
-        sys.stdout.writelines(pieces)
-    else:
-        sys.stdout.buffer.writelines(piece.encode(errors="replace") for piece in pieces)
-    sys.stdout.flush()
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Any]:
-    """Yields `update(done, total)`, which draws only on a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    import time
-
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    # No thread of its own, because the workers are forked while it is shown.
-    with Progress(
-        *columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
-    ) as bar:
-        task, drawn = bar.add_task(label, total=None), 0.0
-
-        def update(done: int, total: int) -> None:
-            nonlocal drawn
-            if time.monotonic() - drawn > 0.1 or done == total:
-                drawn = time.monotonic()
-                bar.update(task, completed=done, total=total, refresh=True)
-
-        yield update
+def write_new(files: dict[Path, bytes], *, force: bool = False, advice: str = "", permissions: int = 0o666) -> None:
+    for path, data in files.items():
+        if not force and path.exists() and (not path.is_file() or path.read_bytes() != data):
+            raise JudgeError(f"{path} already exists, and was left as it is{advice}")
+    for path, data in files.items():
+        with replacing(path, "wb", permissions=permissions) as file:
+            file.write(data)

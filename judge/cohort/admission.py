@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judge.cohort.attempts import Attempt, Register
 from judge.cohort.records import UNKEPT
-from judge.common.cache import digest
+from judge.common.digests import digest
 from judge.common.errors import JudgeError
 from judge.common.text import one_line
 from judge.gradebook.matching import Match, match_all

@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 from judge.cohort import journal
 from judge.cohort.folder import ResultsFolder
 from judge.cohort.records import UNKEPT
-from judge.common.cache import digest
+from judge.common.digests import digest
 from judge.common.files import write_files, zipped
 from judge.intake.choosing import Choice
 from judge.intake.entries import DAMAGED

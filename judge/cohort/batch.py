@@ -1,5 +1,6 @@
 """Grade attempts on a pool of workers, and store each grade as it arrives."""
 
+import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from dataclasses import replace
@@ -8,26 +9,28 @@ from judge.cohort import workers
 from judge.cohort.attempts import Attempt
 from judge.cohort.classroom import Classroom
 from judge.cohort.records import Place, Record
-from judge.common.cache import digest, judge_digest
+from judge.common.digests import digest, judge_digest
 from judge.common.errors import JudgeError
 from judge.common.text import one_line
-from judge.course.catalog import ProblemFolder, grading_files
-from judge.course.settings import Settings, as_toml
+from judge.course.catalog import grading_files
+from judge.course.settings_file import as_toml
+from judge.grader import Grader
 from judge.grading.report import Report
 from judge.intake.fingerprints import fingerprint
-from judge.intake.submission import read_submission
+from judge.intake.reading import read_submission
 from judge.intake.work import as_submission
 
 Progress = Callable[[int, int], None]  # attempts done, and attempts to do
+log_of_students = logging.getLogger(__name__)  # the only one that names any
 _MOST_FAULTS = 10  # more than this is no single student's doing
 
 
-def job_for(problem: ProblemFolder, settings: Settings, seed: int, remote: bool) -> workers.Job:
+def job_for(grader: Grader, remote: bool) -> workers.Job:
+    problem, settings, seed = grader.folder, grader.settings, grader.seed
     key = digest([judge_digest(), problem.digest, as_toml(replace(settings, problem=problem.name)), str(seed)])
-    if problem.is_built_in:
-        return workers.Job(key, replace(settings, problem=problem.name), seed, judge_digest())
-    files = grading_files(problem.path) if remote else None
-    return workers.Job(key, replace(settings, problem=str(problem.path)), seed, judge_digest(), files)
+    settings = replace(settings, problem=problem.name if problem.is_built_in else str(problem.path))
+    files = grading_files(problem.path) if remote and not problem.is_built_in else None
+    return workers.Job(key, settings, seed, judge_digest(), grader.suite.to_bytes(), files)
 
 
 def grade_key(job: workers.Job, attempt: Attempt) -> str:
@@ -52,17 +55,19 @@ def grade_all(
                 raise
             except Exception as error:
                 faults[attempt.place] = one_line(str(error) or type(error).__name__, 400)
+                log_of_students.debug("%s: no grade: %s", attempt.student, faults[attempt.place])
                 if len(faults) > _MOST_FAULTS:
                     raise JudgeError(faults[attempt.place]) from error
             else:
+                log_of_students.debug("%s: %d of %d", attempt.student, report.score, report.max_score)
                 room.records.append(_record(report, attempt, grade_key(job, attempt), code))
             progress(done := done + 1, len(attempts))
 
     try:
-        with pool as (executor, width):
+        with pool as (submit, width):
             if room.folder.state.get("timed") != job.key and room.problem.solution.is_file():
                 solution = read_submission(room.problem.solution)
-                timings = [executor.submit(workers.grade_one, job, solution) for _ in range(2)]
+                timings = [submit(solution) for _ in range(2)]
                 room.folder.remember(timed=job.key, seconds=min(future.result().cpu_seconds for future in timings))
             for attempt in attempts:
                 try:
@@ -70,7 +75,7 @@ def grade_all(
                 except JudgeError as error:  # it was kept by a judge that read it otherwise
                     faults[attempt.place] = one_line(str(error), 400)
                     continue
-                running[executor.submit(workers.grade_one, job, submission)] = attempt, submission.code
+                running[submit(submission)] = attempt, submission.code
                 # A short queue keeps the workers busy, and memory flat however large the class is.
                 if len(running) >= 3 * width:
                     collect()

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from judge.cohort.folder import ResultsFolder
-from judge.common.cache import digest
+from judge.common.digests import digest
 from judge.common.errors import JudgeError
 from judge.common.files import write_files, write_text
 from judge.course.settings import Late

@@ -13,7 +13,6 @@ from judge.cohort.recovery import recover
 from judge.common.errors import JudgeError
 from judge.course.catalog import ProblemFolder
 from judge.course.settings import Settings
-from judge.grading.scoring import goal_points
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Classroom:
 
 @contextmanager
 def open_classroom(out: Path, problem: ProblemFolder, settings: Settings, keep_deadline: bool) -> Iterator[Classroom]:
-    points = goal_points(problem.problem, settings.points)
+    points = settings.goal_points(problem.problem.points)
     with open_folder(out) as folder:
         records = Records(folder)
         # Two teachers' problems can both be in a folder called "problem".

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge.cohort.classroom import Classroom
 from judge.cohort.standings import Standing
-from judge.common.cache import digest, judge_digest
+from judge.common.digests import digest, judge_digest
 from judge.common.files import replacing, write_text
 from judge.common.text import one_line
 from judge.formats import pages, phrases, terminal

@@ -1,14 +1,15 @@
 """A results folder: its lock, its private state, and care for what the judge did not write in it."""
 
 import contextlib
-import fcntl
 import json
 from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from judge.common.cache import digest
+import filelock
+
+from judge.common.digests import digest
 from judge.common.errors import JudgeError
 from judge.common.files import replacing, write_files, write_text
 from judge.grading.report import SCHEMA
@@ -91,19 +92,19 @@ def _holds_results(path: Path) -> bool:
 def open_folder(path: Path) -> Iterator[ResultsFolder]:
     made = [folder for folder in (path / ".judge", path) if not folder.exists()]
     (path / ".judge").mkdir(parents=True, exist_ok=True)
-    with open(path / ".judge" / "lock", "w") as lock:
-        try:
-            # lockf, not flock: workers do not inherit it, so it ends with this process, however that ends.
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise JudgeError(f"another `judge grade` is already running on {path}") from None
+    lock = path / ".judge" / "lock"
+    try:
+        held = filelock.FileLock(lock, blocking=False, preserve_lock_file=True).acquire()
+    except filelock.Timeout:
+        raise JudgeError(f"another `judge grade` is already running on {path}") from None
+    with held:
         for place in ("", "feedback", "replaced", ".judge", ".judge/work"):
             for draft in (path / place).glob(f".{'[0-9a-f]' * 12}.part"):
                 draft.unlink()
         try:
             yield ResultsFolder(path)
         finally:
-            if [*path.glob("*"), *path.glob(".judge/*")] == [path / ".judge", Path(lock.name)] and made:
-                Path(lock.name).unlink()  # the input was refused, so nothing is left behind
+            if [*path.glob("*"), *path.glob(".judge/*")] == [path / ".judge", lock] and made:
+                lock.unlink()  # the input was refused, so nothing is left behind
                 for folder in made:
                     folder.rmdir()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from xml.etree.ElementTree import Element
 
 from judge.cohort.classroom import Classroom
 from judge.cohort.feedback import page_name
@@ -12,7 +13,6 @@ from judge.common.text import one_line
 from judge.formats import junit, pages
 from judge.formats.escaping import as_spreadsheet
 from judge.formats.summary import Row, Summary, as_markdown
-from judge.intake.fingerprints import shipped_fingerprints
 from judge.intake.students import Leftover
 
 
@@ -22,7 +22,7 @@ def write_reports(room: Classroom, standings: Sequence[Standing], faults: Mappin
     counted = {s.counted.place for s in standings if s.counted and not s.is_from_roster}
     with room.records.rewriting(counted) as results:
 
-        def suites() -> Iterator[str]:
+        def suites() -> Iterator[Element]:
             for standing in standings:
                 row = _row(standing, faults)
                 if standing.grade and standing.counted and not standing.is_from_roster:
@@ -82,15 +82,6 @@ def _with_grade(row: Row, record: Record, room: Classroom) -> Row:
         isolation=record.isolation,
         fingerprint=record.fingerprint,
     )
-
-
-def alike(room: Classroom, rows: Sequence[Row]) -> list[tuple[str, Sequence[Row]]]:
-    shipped = shipped_fingerprints(room.problem)
-    groups: dict[str, list[Row]] = {}
-    for row in rows:
-        groups.setdefault(row.fingerprint, []).append(row)
-    flagged = [(shipped.get(key), rows) for key, rows in groups.items() if key and (key in shipped or len(rows) > 1)]
-    return [(label or f"each other (group {number})", rows) for number, (label, rows) in enumerate(flagged, start=1)]
 
 
 def grades_sheet(summary: Summary) -> bytes:

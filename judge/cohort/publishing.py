@@ -11,6 +11,7 @@ from judge.cohort.records import Place
 from judge.cohort.standings import Standing, standings
 from judge.cohort.workers import Job
 from judge.common.text import one_line, plural
+from judge.copies.alike import alike
 from judge.formats.summary import Summary
 from judge.gradebook import returning
 from judge.gradebook.cells import same
@@ -31,7 +32,7 @@ def publish(
         students=rows,
         newly_graded=len(regraded),
         other_files=len(entered.leftovers),
-        alike=outputs.alike(room, rows),
+        alike=alike(room.problem, rows),
         moved=[(row, before[row.id]) for row in rows if before.get(row.id, row.mark.points) != row.mark.points],
         roster_notes=roster_notes,
         student_notes=[

@@ -9,9 +9,9 @@ import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Annotated, Self
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter, model_validator
 
 from judge.cohort import journal
 from judge.cohort.folder import ResultsFolder
@@ -25,7 +25,7 @@ Place = tuple[str, str]  # a student, and the digest of their work
 
 @dataclass(frozen=True, kw_only=True)
 class Record(Report):
-    schema: int = SCHEMA
+    schema: Annotated[int, Field(ge=SCHEMA, le=SCHEMA)] = SCHEMA
     name: str
     late: bool
     file: str
@@ -35,6 +35,15 @@ class Record(Report):
     attempt: int = 0
     mark: int | float | None = None
     mark_reasons: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _agrees_with_itself(self) -> Self:
+        totals = sum(goal.score for goal in self.goals), sum(goal.max_score for goal in self.goals)
+        if totals != (self.score, self.max_score) or not 0 <= self.score <= self.max_score > 0:
+            raise ValueError("the scores do not add up")
+        if not {check.finding for goal in self.goals for check in goal.checks} <= {None, *range(len(self.findings))}:
+            raise ValueError("a check refers to a finding that is not there")
+        return self
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,16 +107,7 @@ class Records:
 def _sound(line: bytes, path: Path) -> Record | None:
     """A damaged grade is simply made again."""
     with contextlib.suppress(ValueError):
-        record = _RECORD.validate_json(line)
-        findings = {check.finding for goal in record.goals for check in goal.checks} - {None}
-        totals = sum(goal.score for goal in record.goals), sum(goal.max_score for goal in record.goals)
-        if (
-            record.schema == SCHEMA
-            and totals == (record.score, record.max_score)
-            and 0 <= record.score <= record.max_score > 0
-            and findings <= set(range(len(record.findings)))
-        ):
-            return record
+        return _RECORD.validate_json(line)
     with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):
         if (schema := json.loads(line)["schema"]) > SCHEMA:
             raise JudgeError(f"{path}: schema {schema!r} needs a newer judge")

@@ -10,8 +10,8 @@ from judge.cohort.outputs import why_not_graded
 from judge.cohort.records import Place
 from judge.cohort.standings import Standing
 from judge.cohort.workers import Job
-from judge.common.cache import seed_from_environment
 from judge.common.text import one_line, plural
+from judge.course.seeds import seed_from_environment
 from judge.gradebook.adjustments import Decision
 from judge.gradebook.directory import as_person, as_student
 from judge.gradebook.marks import Adjustment

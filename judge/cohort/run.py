@@ -1,5 +1,6 @@
 """One run over a cohort: add the input to the class, grade what has changed, then write every output."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -12,15 +13,16 @@ from judge.cohort.folder import check_is_ours
 from judge.cohort.inputs import Entered, Request, enter
 from judge.cohort.publishing import publish
 from judge.cohort.standings import Adjustments, could_count
-from judge.common.cache import chosen_seed
 from judge.common.errors import JudgeError
 from judge.common.text import plural
 from judge.course.catalog import load_problem
+from judge.course.seeds import chosen_seed
 from judge.course.settings import Settings
 from judge.formats.summary import Summary
 from judge.grader import Grader
 from judge.intake.choosing import wanted_for
 
+_log = logging.getLogger(__name__)
 _REPLACED_WITH_NO_COPY = (FEEDBACK_ZIP, "feedback", "attempts.csv", "not-graded.csv", ".judge")
 
 
@@ -53,14 +55,16 @@ def grade_cohort(
         with Grader(settings, seed, folder=problem) as grader:  # the workers have their own
             grader.vet_settings()
         request = Request(source, roster, column, overwrite, adjust, only, forget)
-        entered = enter(request, room, wanted_for(problem, grader.functions))
+        entered = enter(request, room, wanted_for(problem, grader.suite.functions))
         room.folder.remember(seed=seed)
-        job = batch.job_for(problem, settings, seed, remote=bool(scheduler))
+        job = batch.job_for(grader, remote=bool(scheduler))
         waiting = list({attempt.place: attempt for attempt in _to_grade(room, entered, job)}.values())
         width = min(jobs or workers.all_cores(), len(waiting))
-        pool = workers.dask_pool(scheduler) if scheduler else workers.local_pool(width)
+        _log.debug("%d in the input, and %d to grade", len(entered.admitted), len(waiting))
+        pool = workers.dask_pool(job, scheduler) if scheduler else workers.local_pool(job, width)
         faults = batch.grade_all(waiting, room, job, pool, progress) if waiting else {}
         regraded = {attempt.student for attempt in waiting if attempt.place not in faults}
+        _log.debug("writing the results")
         summary = publish(room, entered, job, regraded, faults)
     if faults:
         raise JudgeError(f"a fault withheld {plural(len(faults), 'grade')} (see summary.md): {min(faults.values())}")

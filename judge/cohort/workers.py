@@ -1,27 +1,31 @@
-"""Where the grading runs: in processes on this machine, or on a Dask cluster. Both call `grade_one`."""
+"""Where the grading runs: in processes on this machine, or on a Dask cluster. Both call `_grade_one`."""
 
 import multiprocessing
 import os
 import signal
 import tempfile
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from multiprocessing.util import Finalize
 from pathlib import Path
 
-from judge.common.cache import judge_digest
+from judge.common.digests import judge_digest
 from judge.common.errors import JudgeError
 from judge.common.files import write_files
+from judge.course.catalog import load_problem
 from judge.course.settings import Settings
+from judge.course.suite import Suite
 from judge.grader import Grader
 from judge.grading.report import Report
 from judge.intake.submission import Submission
 
 _CONNECT_SECONDS = 15
-Pool = AbstractContextManager[tuple[Executor, int]]  # an executor, and how many tasks it can run at once
+Submit = Callable[[Submission], Future[Report]]
+Pool = AbstractContextManager[tuple[Submit, int]]  # with how many tasks it can run at once
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,14 @@ class Job:
     settings: Settings
     seed: int
     judge: str
+    suite: bytes = field(repr=False)  # made once, so that every worker grades on the same cases
     problem_files: dict[str, bytes] | None = None  # of a teacher's own problem, for a worker on another machine
 
 
 class _Bench(threading.local):
     """A thread's grader. It is kept between students, along with its fork servers and its suite."""
+
+    given: Job  # to a local worker, once, as it starts
 
     def __init__(self) -> None:
         self.key = ""
@@ -47,7 +54,7 @@ class _Bench(threading.local):
 _bench = _Bench()
 
 
-def grade_one(job: Job, submission: Submission) -> Report:
+def _grade_one(job: Job, submission: Submission) -> Report:
     if _bench.key != job.key or not _bench.grader:
         _bench.resources.close()
         _bench.grader, _bench.key = _new_grader(job), job.key
@@ -59,10 +66,11 @@ def _new_grader(job: Job) -> Grader:
         raise JudgeError("a worker runs another version of the judge; install the same one everywhere")
     settings = job.settings
     if job.problem_files:
-        folder = Path(_bench.resources.enter_context(tempfile.TemporaryDirectory()), Path(settings.problem).name)
-        write_files(folder, job.problem_files)
-        settings = replace(settings, problem=str(folder))
-    return _bench.resources.enter_context(Grader(settings, job.seed))
+        copy = Path(_bench.resources.enter_context(tempfile.TemporaryDirectory()), Path(settings.problem).name)
+        write_files(copy, job.problem_files)
+        settings = replace(settings, problem=str(copy))
+    folder, suite = load_problem(settings.problem), Suite.from_bytes(job.suite)
+    return _bench.resources.enter_context(Grader(settings, job.seed, folder=folder, suite=suite))
 
 
 def all_cores() -> int:
@@ -70,32 +78,37 @@ def all_cores() -> int:
 
 
 @contextmanager
-def local_pool(jobs: int) -> Iterator[tuple[Executor, int]]:
+def local_pool(job: Job, jobs: int) -> Iterator[tuple[Submit, int]]:
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker) as pool:
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, (job,)) as pool:
         try:
-            yield pool, jobs
+            yield lambda submission: pool.submit(_grade_locally, submission), jobs
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()  # or Ctrl-C would wait for the slowest student
             raise
 
 
-def _start_worker() -> None:
+def _grade_locally(submission: Submission) -> Report:
+    return _grade_one(_bench.given, submission)
+
+
+def _start_worker(job: Job) -> None:
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    _bench.given = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=follow_parent, daemon=True).start()
     Finalize(None, _bench.resources.close, exitpriority=0)
 
 
 @contextmanager
-def dask_pool(address: str) -> Iterator[tuple[Executor, int]]:
+def dask_pool(job: Job, address: str) -> Iterator[tuple[Submit, int]]:
     try:
-        from distributed import Client
+        from distributed import Client  # an optional dependency
     except ImportError:
         raise JudgeError("--scheduler needs Dask: run `pip install '.[dask]'` in the judge's folder") from None
     try:
@@ -103,5 +116,10 @@ def dask_pool(address: str) -> Iterator[tuple[Executor, int]]:
     except (OSError, ValueError) as error:
         raise JudgeError(f"cannot reach the Dask scheduler at {address}: {error}") from None
     with client:
+        # As a task's result, the job goes to each worker once, and is made again if they are lost.
+        held = client.submit(replace, job, pure=False)
         # Room for more than are there now, because a campus cluster's workers arrive late.
-        yield client.get_executor(pure=False), max(64, sum(client.nthreads().values()))
+        yield (
+            partial(client.get_executor(pure=False).submit, _grade_one, held),
+            max(64, sum(client.nthreads().values())),
+        )

@@ -1,21 +1,22 @@
-"""Load a problem folder, built in or a teacher's own, and make its suite of cases."""
+"""Load a problem folder, built in or a teacher's own."""
 
 import importlib.util
-import random
+import logging
 import re
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.authoring import Case, Check, Goal, Mistake, Problem
-from judge.common.cache import PACKAGES_ROOT, cached, digest
+from judge.authoring import Problem
+from judge.common.digests import PACKAGES_ROOT, digest
 from judge.common.errors import JudgeError
-from judge.course.settings import did_you_mean
+from judge.common.text import did_you_mean
 
-Suite = dict[str, tuple[Case, ...]]  # by check id
+_log = logging.getLogger(__name__)
+NEW_PROBLEM = Path(__file__).with_name("new_problem")  # what `judge new` copies
 _BUILT_IN = PACKAGES_ROOT / "problems"
 
 
@@ -42,6 +43,15 @@ class ProblemFolder:
             return (self.path / name).read_text(encoding="utf-8-sig", errors="replace")
         except OSError as error:
             raise JudgeError(f"{self.path / name}: {error.strerror}") from None
+
+    def helpers(self) -> str:
+        """The source of the functions that are predefined for students."""
+        if not (path := self.problem.helpers):
+            return ""
+        source = self.read(path)
+        with problem_faults(self.path):
+            compile(source, self.path / path, "exec")  # in the sandbox, a syntax error would look like the student's
+        return source
 
 
 def built_in_names() -> list[str]:
@@ -100,7 +110,7 @@ def load_problem(name: str) -> ProblemFolder:
         problem = getattr(module, "PROBLEM", None)
         if not isinstance(problem, Problem):
             raise ValueError("it must set PROBLEM = Problem(...)")
-        _check_structure(problem)
+    _log.debug("problem %s loaded from %s", path.name, path)
     return ProblemFolder(path, problem, fingerprint)
 
 
@@ -108,8 +118,7 @@ def load_problem(name: str) -> ProblemFolder:
 def problem_faults(path: Path, context: str = "") -> Iterator[None]:
     """A fault in a problem's own code withholds the grade, and names the file and the line."""
     try:
-        with redirect_stdout(sys.stderr):  # an author's debug print must not land in a report
-            yield
+        yield
     except JudgeError:
         raise
     except (Exception, SystemExit) as error:
@@ -119,54 +128,3 @@ def problem_faults(path: Path, context: str = "") -> Iterator[None]:
         if isinstance(error, SyntaxError):
             places, cause = [f"{error.filename}, line {error.lineno}"], error.msg
         raise JudgeError(f"{places[-1] if places else path / 'problem.py'}: {context}{cause}") from error
-
-
-def _is_list_of(kind: type, things: object) -> bool:
-    return isinstance(things, list | tuple) and all(isinstance(thing, kind) for thing in things)
-
-
-def _check_structure(problem: Problem) -> None:
-    goals: set[str] = set()
-    checks: set[str] = set()
-    if not problem.goals or not _is_list_of(Goal, problem.goals):
-        raise ValueError("a problem needs a list of Goal(...)")
-    for goal in problem.goals:
-        if not goal.checks or not _is_list_of(Check, goal.checks):
-            raise ValueError(f"the goal {goal.id!r} needs a list of Check(...)")
-        if goal.id in goals:
-            raise ValueError(f"two goals are named {goal.id!r}")
-        if goal.points is not None and (type(goal.points) is not int or goal.points < 0):
-            raise ValueError(f"the points of goal {goal.id!r} must be a whole number, 0 or more")
-        goals.add(goal.id)
-        for check in goal.checks:
-            if check.id in checks:
-                raise ValueError(f"two checks are named {check.id!r}")
-            if type(check.points) is not int or check.points < 1:
-                raise ValueError(f"the points of check {check.id!r} must be a whole number, 1 or more")
-            for field, ids in [("needs", check.needs), ("builds_on", check.builds_on)]:
-                if not _is_list_of(str, ids):
-                    raise ValueError(f"the {field} of check {check.id!r} must be a list of ids, such as ['first']")
-            if not _is_list_of(Mistake, check.mistakes):
-                raise ValueError(f"the mistakes of check {check.id!r} must be a list of Mistake(...)")
-            for need in {*check.needs, *check.builds_on} - checks:
-                advice = did_you_mean(need, checks)
-                raise ValueError(f"the check {check.id!r} needs {need!r}, which is not an earlier check{advice}")
-            checks.add(check.id)
-
-
-def build_suite(folder: ProblemFolder, seed: int) -> Suite:
-    suite = {}
-    for check in folder.problem.checks:
-        with problem_faults(folder.path, f"in the cases of check {check.id!r}: "):
-            # Each check has its own stream, so adding one changes no other.
-            cases = tuple(check.cases(random.Random(f"{seed}/{check.id}")))
-            if not cases or not all(isinstance(case, Case) for case in cases):
-                raise ValueError("it must yield at least one call(...), and nothing else")
-        suite[check.id] = cases
-    return suite
-
-
-def cached_suite(folder: ProblemFolder, seed: int) -> Suite:
-    if not folder.is_built_in:
-        return build_suite(folder, seed)  # it may import or read anything, so no key could tell when it changes
-    return cached(f"suite/{folder.digest}/{seed}", lambda: build_suite(folder, seed))

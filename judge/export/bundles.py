@@ -4,12 +4,15 @@ import shlex
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import metadata
 from pathlib import Path
 
 from judge.common.errors import JudgeError
 from judge.common.files import write_files
-from judge.course.catalog import ProblemFolder, build_suite, grading_files, load_problem
-from judge.course.settings import Settings, as_toml
+from judge.course.catalog import ProblemFolder, grading_files, load_problem
+from judge.course.settings import Settings
+from judge.course.settings_file import as_toml
+from judge.course.suite import build_suite
 from judge.export.wheel import WHEEL_NAME, build_wheel
 
 Files = dict[str, bytes]
@@ -25,8 +28,6 @@ def _template(name: str, **fields: str) -> bytes:
 
 def _requirements(settings: Settings) -> bytes:
     """The allowed packages, no newer than the teacher's. The platform's Python may need older ones."""
-    from importlib import metadata
-
     owners = metadata.packages_distributions() if settings.allowed_imports else {}
     names = sorted({name for module in settings.allowed_imports for name in owners.get(module, ())})
     lines = [
@@ -52,10 +53,7 @@ def _own_problem(folder: ProblemFolder) -> Files:
         copy = Path(scratch, folder.name).resolve()
         write_files(copy, files)
         try:
-            copied = load_problem(str(copy))
-            build_suite(copied, 0)
-            if helpers := copied.problem.helpers:
-                copied.read(helpers)
+            build_suite(load_problem(str(copy)), 0)
         except JudgeError as error:
             raise JudgeError(
                 f"the problem would not work on the platform ({str(error).replace(f'{copy}/', '')}). Only its "

@@ -9,9 +9,9 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from judge.common.cache import new_seed
 from judge.common.files import write_text
-from judge.course.settings import read_settings
+from judge.course.seeds import new_seed
+from judge.course.settings_file import read_settings
 from judge.formats import markdown, platforms
 from judge.grader import Grader
 from judge.grading.report import Report
@@ -29,11 +29,11 @@ def grade_upload(bundle: Path, upload: Path, seed: int) -> Report:
         entries = folder_entries(upload, skip=bundle) if upload.is_dir() else []
         # As in a class, a path begins with the student's own folder. They did not name it, so it is not shown.
         files = [(owner, replace(entry, parts=(owner.id, *entry.parts))) for entry in entries]
-        choice = choose(Student(owner, files), wanted_for(grader.folder, grader.functions))
+        choice = choose(Student(owner, files), wanted_for(grader.folder, grader.suite.functions))
         shown, note = (re.sub(rf"(?<!\S){owner.id}/", "", text) for text in (choice.file, choice.note))
         if not choice.work:
             why = f"Nothing could be graded: {note}{f' ({shown})' if shown else ''}."
-            nothing = Submission(owner.id, "", skipped=(Skipped(0, note, tuple(grader.functions)),))
+            nothing = Submission(owner.id, "", skipped=(Skipped(0, note, tuple(grader.suite.functions)),))
             return replace(grader.grade(nothing), notes=(why,))
         report = grader.grade(as_submission(choice.work, owner.id))
         return replace(report, notes=(note or f"Graded {shown}.", *report.notes))

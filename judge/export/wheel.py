@@ -4,11 +4,11 @@ import base64
 import hashlib
 from importlib import metadata
 
-from judge import __version__
-from judge.common.cache import PACKAGES_ROOT
+from judge.common.digests import PACKAGES_ROOT
 from judge.common.files import zipped
+from judge.common.version import VERSION
 
-WHEEL_NAME = f"gradient_judge-{__version__}-py3-none-any.whl"
+WHEEL_NAME = f"gradient_judge-{VERSION}-py3-none-any.whl"
 
 
 def build_wheel(*, with_examples: bool) -> bytes:
@@ -19,7 +19,7 @@ def build_wheel(*, with_examples: bool) -> bytes:
             relative = path.relative_to(PACKAGES_ROOT)
             if path.is_file() and left_out.isdisjoint(relative.parts):
                 files[relative.as_posix()] = path.read_bytes()
-    info = f"gradient_judge-{__version__}.dist-info"
+    info = f"gradient_judge-{VERSION}.dist-info"
     installed = metadata.distribution("gradient-judge")
     for name in ("METADATA", "entry_points.txt"):
         files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()

@@ -3,34 +3,37 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from judge.authoring import Args, Case, Failure, Problem
-from judge.authoring.comparing import TOLERANCE, Place, as_literal, count_items
+from judge.authoring import Args, Case, Failure, Fault, Verdict
+from judge.authoring.comparing import Place
+from judge.authoring.values import count_items
 from judge.course.settings import Limits
-from judge.grading.report import Verdict
+from judge.feedback.hooks import Hooks
+from judge.feedback.literals import as_literal
 
+_REFILL: dict[type, str] = {list: "extend", dict: "update", set: "update"}
 _CHECKED_WHOLE = 40  # items; of a larger answer only the part that was wrong is checked
 
 
-def write_reproducer(failure: Failure, problem: Problem, limits: Limits) -> str:
-    body = [line for case in failure.earlier for line in _calls(case, len(case.expected), problem)]
-    body += _calls(failure.case, failure.index + 1, problem)
+def write_reproducer(failure: Failure, hooks: Hooks, limits: Limits) -> str:
+    body = [line for case in failure.earlier for line in _calls(case, len(case.expected), hooks)]
+    body += _calls(failure.case, failure.index + 1, hooks)
     fault, expected = failure.outcome.fault, failure.expected
-    if fault == "changed-args":
+    if fault is Fault.CHANGED_ARGS:
         body[-1:] = [
             f"args = {as_literal(failure.args)}",
             f"{failure.case.function}(*args)",
             f"assert args == {as_literal(failure.args)}",
         ]
-    elif fault == "changed-answer":
+    elif fault is Fault.CHANGED_ANSWER:
         first = next(i for i, line in enumerate(body) if line.startswith("answer = "))
         body[first] = "first = " + body[first].removeprefix("answer = ")
         body += _asserts("first", failure.case.expected[0], None)
     else:
         focus = failure.mismatch.place if failure.mismatch and count_items(expected) > _CHECKED_WHOLE else None
-        names = problem.returns.get(failure.case.function)
+        names = hooks.returns.get(failure.case.function)
         if names:
             body[-1] = ", ".join(names) + body[-1].removeprefix("answer")
-        if fault == "exit":
+        if fault is Fault.EXIT:
             body[:0] = ["import os, sys", "os._exit = sys.exit"]
             body[-1:] = ["try:", f"    {body[-1]}", "except SystemExit:", "    assert False, 'it ended the program'"]
         if names:
@@ -42,20 +45,22 @@ def write_reproducer(failure: Failure, problem: Problem, limits: Limits) -> str:
     if failure.verdict is Verdict.RECURSION_LIMIT and failure.case.size > _CHECKED_WHOLE:
         body[:0] = ["import sys", f"sys.setrecursionlimit(min(sys.getrecursionlimit(), {limits.recursion}))"]
     if any("close(" in line for line in body):
-        close = f"    return isclose(got, want, rel_tol={TOLERANCE}, abs_tol={TOLERANCE})"
+        tolerance = failure.case.tolerance
+        close = f"    return isclose(got, want, rel_tol={tolerance.relative}, abs_tol={tolerance.absolute})"
         body[:0] = ["from math import isclose", "", "def close(got, want):", close, ""]
     # Inside a function, its names cannot replace any of the student's own.
     return "\n".join(["def reproduce():", *(f"    {line}".rstrip() for line in body), "", "", "reproduce()", ""])
 
 
-def _calls(case: Case, count: int, problem: Problem) -> list[str]:
+def _calls(case: Case, count: int, hooks: Hooks) -> list[str]:
     turns = case.args[:count]
-    lines, texts = (problem.as_python or _as_literals)(turns)
+    lines, texts = (hooks.as_python or _as_literals)(turns)
     for turn, (args, arguments) in enumerate(zip(turns, texts, strict=True)):
         for position, argument in enumerate(args):
-            if "reuse-dicts" in case.options and isinstance(argument, dict):
-                name, text = f"dict{position}", arguments[position]
-                lines += [f"{name}.clear()", f"{name}.update({text})"] if turn else [f"{name} = {text}"]
+            kind = type(argument)
+            if "reuse-args" in case.options and kind in _REFILL and kind is type(turns[0][position]):
+                name, text = f"{kind.__name__}{position}", arguments[position]
+                lines += [f"{name}.clear()", f"{name}.{_REFILL[kind]}({text})"] if turn else [f"{name} = {text}"]
                 arguments[position] = name
         lines.append(f"answer = {case.function}({', '.join(arguments)})")
     return lines

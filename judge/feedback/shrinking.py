@@ -7,8 +7,8 @@ is repeatable, but it may not be the smallest.
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from judge.authoring import Case, Failure
-from judge.grading.report import Verdict
+from judge.authoring import Case, Failure, Verdict
+from judge.grading.faults import OUT_OF_TIME
 from judge.grading.retrying import COSTLY
 from judge.grading.session import Session
 
@@ -42,7 +42,7 @@ def shrink(
         smaller = run(case)
         if smaller and same_way(smaller, failure):
             best, candidates = replace(smaller, check=failure.check), iter(simpler(case))
-        elif smaller and smaller.outcome.fault in ("total", "waiting"):
+        elif smaller and smaller.outcome.fault in OUT_OF_TIME:
             break
     return best
 

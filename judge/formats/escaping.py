@@ -22,8 +22,12 @@ def for_json_log(text: str) -> str:
 
 
 def for_markup(text: str) -> str:
-    """For XML and HTML, as content or as an attribute."""
-    return html.escape(text).replace("::", ":&#58;").replace("##[", "##&#91;")
+    """For HTML, as content or as an attribute."""
+    return markup_for_log(html.escape(text))
+
+
+def markup_for_log(markup: str) -> str:
+    return markup.replace("::", ":&#58;").replace("##[", "##&#91;")
 
 
 def for_markdown(text: str) -> str:

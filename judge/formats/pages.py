@@ -7,7 +7,6 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import jinja2
 from markupsafe import Markup
 
 from judge.common.text import visible
@@ -17,6 +16,8 @@ from judge.grading.report import Report
 from judge.intake.submission import Submission
 
 if TYPE_CHECKING:
+    import jinja2
+
     from judge.formats.summary import Row, Summary
     from judge.gradebook.marks import Mark
 
@@ -27,7 +28,9 @@ _MOST_CODE_LINES = 2000
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
+def _environment() -> "jinja2.Environment":
+    import jinja2  # slow to import, and `judge run` seldom needs it
+
     def escaped(thing: object) -> object:
         return Markup(for_markup(thing)) if type(thing) is str else thing
 

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from judge.grading.report import Finding, GoalResult, Report, Status, Verdict
+from judge.authoring import Verdict
+from judge.grading.report import Finding, GoalResult, Report, Status
 
 if TYPE_CHECKING:
     from judge.gradebook.marks import Mark

@@ -9,8 +9,7 @@ from typing import Any
 from judge.common.errors import JudgeError
 from judge.common.moments import read_moment
 from judge.common.tables import Size, Table, normal, read_table
-from judge.common.text import one_line, visible
-from judge.course.settings import did_you_mean
+from judge.common.text import did_you_mean, one_line, visible
 from judge.gradebook.marks import Adjustment
 from judge.gradebook.rosters import amount
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from judge.common.errors import JudgeError
 from judge.common.tables import normal
-from judge.course.settings import did_you_mean
+from judge.common.text import did_you_mean
 from judge.gradebook.matching import Match
 from judge.gradebook.rosters import Person, Roster
 from judge.intake.owners import Owner

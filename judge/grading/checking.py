@@ -1,15 +1,17 @@
 """Run the checks, and decide which one each failure belongs to."""
 
+import logging
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 
-from judge.authoring import Case, Check, Failure, Problem
-from judge.course.catalog import Suite
+from judge.authoring import Case, Failure
+from judge.course.suite import Suite, SuiteCheck
 from judge.grading.retrying import COSTLY, attempt
 from judge.grading.session import Session
 
 _QUICK_SIZE = 20
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -26,23 +28,24 @@ class Checked:
         return tuple(dict.fromkeys(found))
 
 
-def run_checks(problem: Problem, suite: Suite, session: Session, counted: Collection[str]) -> Checked:
+def run_checks(suite: Suite, session: Session, counted: Collection[str]) -> Checked:
     """`counted` are the checks that are worth points."""
     checked = Checked()
     beneath: dict[str, list[str]] = {}  # all that a check needs or builds on, also at second hand
     costly: set[str] = set()
     passed: list[Case] = []
     stale: list[Failure] = []
-    stale_check = next((check.id for check in problem.checks if check.takes_stale_state), None)
-    calls_owed = sum(len(suite[id]) for id in counted)
-    for check in problem.checks:
+    stale_check = next((check.id for check in suite.checks.values() if check.takes_stale_state), None)
+    calls_owed = sum(len(suite.checks[id].cases) for id in counted)
+    for check in suite.checks.values():
         direct = [*check.needs, *check.builds_on]
         beneath[check.id] = list(dict.fromkeys(id for near in direct for id in [*beneath[near], near]))
         causes = checked.causes(beneath[check.id])
         if costly.intersection(beneath[check.id]) or checked.causes(check.needs):
             checked.blocked[check.id] = causes
             continue
-        failure = _run_check(check, suite[check.id], session, passed, stale)
+        failure = _run_check(check, session, passed, stale)
+        _log.debug("check %s: %s", check.id, failure.verdict if failure else "passed")
         calls_owed = 0 if len(session.history) >= calls_owed else calls_owed
         if failure and failure.verdict in COSTLY:
             costly.add(check.id)
@@ -61,10 +64,8 @@ def run_checks(problem: Problem, suite: Suite, session: Session, counted: Collec
     return replace(checked, keeps_state=bool(stale))
 
 
-def _run_check(
-    check: Check, cases: Sequence[Case], session: Session, passed: list[Case], stale: list[Failure]
-) -> Failure | None:
-    for case in cases:
+def _run_check(check: SuiteCheck, session: Session, passed: list[Case], stale: list[Failure]) -> Failure | None:
+    for case in check.cases:
         failure = attempt(case, session)
         if not failure:
             passed.append(case)

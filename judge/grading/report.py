@@ -4,19 +4,9 @@ import json
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from judge.authoring import Verdict
+
 SCHEMA = 1
-
-
-class Verdict(StrEnum):
-    ACCEPTED = "accepted"
-    WRONG_ANSWER = "wrong-answer"
-    MALFORMED_ANSWER = "malformed-answer"
-    RUNTIME_ERROR = "runtime-error"
-    TIME_LIMIT = "time-limit"
-    RECURSION_LIMIT = "recursion-limit"
-    MEMORY_LIMIT = "memory-limit"
-    LOAD_ERROR = "load-error"
-    BLOCKED = "blocked"
 
 
 class Status(StrEnum):

@@ -6,23 +6,19 @@
 The choice depends on the kind of fault and on the file, never on where the file happened to be stopped.
 """
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from judge.authoring import Case, Failure
-from judge.grading.report import Verdict
+from judge.authoring import Case, Failure, Fault, Verdict
+from judge.grading.faults import MEANINGS
 from judge.grading.session import Session
-from judge.sandbox.worker.wire import Rescue
+from judge.sandbox.worker.messages import Rescue
 
 COSTLY = (Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT, Verdict.LOAD_ERROR)  # to meet again and again
-_ALL = ~Rescue.NONE
-_NOT_CALLED = ("load", "waiting")
-_SUITED = {
-    **dict.fromkeys(["time", "memory", "recursion", "exception"], Rescue.QUIET | Rescue.NO_TRIALS),
-    **dict.fromkeys(["idle", *_NOT_CALLED], _ALL),
-    **dict.fromkeys(["total", "missing"], Rescue.NONE),
-}  # any other fault, and a wrong answer, can come of what the file's own tests left behind
+_NOT_CALLED = (Fault.LOAD, Fault.WAITING)
 _SHOWN_LINES = 5
+_log = logging.getLogger(__name__)
 
 
 def attempt(case: Case, session: Session, *, keep_output: bool = True) -> Failure | None:
@@ -49,11 +45,12 @@ def _rescue(failure: Failure, earlier: Sequence[Case], session: Session) -> Fail
         session.release_reserve()
     elif failure.verdict not in COSTLY and not session.can_reload(1):
         return failure
-    suited = _SUITED.get(failure.outcome.fault, Rescue.NO_TRIALS) & ~_needless(session)
+    suited = MEANINGS[failure.outcome.fault].rescues & ~_needless(session)
     # A stopped test may have been setting things up, so the other rescues also get a turn without that one.
     for rescues in dict.fromkeys([before | suited, before | (suited & ~Rescue.NO_TRIALS)]):
         if rescues == before:
             break
+        _log.debug("trying again with %s", rescues)
         session.reload(rescues)
         if session.load():
             break

@@ -3,64 +3,47 @@
 A session keeps the clocks, and decides nothing. What to try after a failure is in `retrying`.
 """
 
+import logging
 import math
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from judge.authoring import Case, Failure, Outcome
-from judge.authoring.comparing import compare
+from judge.authoring import Case, Failure, Fault, Outcome, Verdict
 from judge.course.settings import Limits
-from judge.grading.replies import Loading, Reply, read_loading, read_outcome
-from judge.grading.report import Verdict
+from judge.course.suite import Suite
+from judge.grading.faults import MEANINGS
+from judge.grading.replies import Loading, read_loading, read_outcome
 from judge.intake.submission import Skipped, Submission
-from judge.sandbox.forkserver import ForkServer, import_words
-from judge.sandbox.process import Process
-from judge.sandbox.worker.wire import Rescue
+from judge.sandbox.backend import Allowance, Backend, Bounds, Exchange, Process, Stopped
+from judge.sandbox.worker.messages import Call, Load, Message, Rescue
 
-_VERDICTS = {
-    **dict.fromkeys(["time", "idle", "total", "waiting"], Verdict.TIME_LIMIT),
-    **dict.fromkeys(["load", "missing"], Verdict.LOAD_ERROR),
-    **dict.fromkeys(["changed-args", "changed-answer"], Verdict.WRONG_ANSWER),
-    "recursion": Verdict.RECURSION_LIMIT,
-    "memory": Verdict.MEMORY_LIMIT,
-}
+_log = logging.getLogger(__name__)
 _REPLY_BYTES, _REPLY_BYTES_PER_ITEM = 16 << 20, 20
 _RESERVE = 0.2  # of the time for waiting, on top of it
 
 
 class Session:
     def __init__(
-        self,
-        server: ForkServer,
-        submission: Submission,
-        helpers: bytes,
-        graded: Sequence[str],
-        limits: Limits,
-        is_discreet: bool,
+        self, backend: Backend, submission: Submission, suite: Suite, limits: Limits, is_discreet: bool
     ) -> None:
         self.submission = submission
         self.limits = limits
         self.is_discreet = is_discreet  # whether the file must be kept from telling of cases that are not shown
+        self.isolation = ""  # known once a process has been started
         self.rescues = Rescue.NONE
         self.loadings: dict[Rescue, Loading] = {}  # the first with each set of rescues
         self.history: list[Case] = []  # what has run since the file was last loaded
-        self.output = bytearray()  # up to the cap, and one byte more to show that something was cut
+        self.output = bytearray()
         self.seconds_in_calls = 0.0  # of those whose output is kept
+        self._most_output = (limits.output_kb << 10) + 1  # one byte more shows that something was cut
         self._printed_while_loading = 0
-        self._graded = tuple(graded)
-        self._server = server
-        self._helpers = helpers
+        self._backend = backend
+        self._suite = suite
         self._process: Process | None = None
         self._is_loaded = False
         self._seconds_left = limits.total_seconds
         self._waiting_left = limits.waiting_seconds
         self._reserve = _RESERVE * limits.waiting_seconds
         self._idle_limit = limits.idle_seconds
-
-    @property
-    def isolation(self) -> str:
-        return self._server.level()
 
     @property
     def loading(self) -> Loading:
@@ -103,11 +86,11 @@ class Session:
         self._process, self.history, self._is_loaded = None, [], False
 
     def run(self, case: Case, *, keep_output: bool = False) -> Failure | None:
-        for index, expected in enumerate(case.expected):
+        for index in range(len(case.expected)):
             outcome = self.call(case, index, keep_output=keep_output)
             if outcome.fault:
-                return Failure(case, index, _VERDICTS.get(outcome.fault, Verdict.RUNTIME_ERROR), outcome)
-            if mismatch := compare(expected, outcome.answer):
+                return Failure(case, index, MEANINGS[outcome.fault].verdict, outcome)
+            if mismatch := case.mismatch(index, outcome.answer):
                 verdict = Verdict.WRONG_ANSWER if mismatch.kind == "value" else Verdict.MALFORMED_ANSWER
                 return Failure(case, index, verdict, outcome, mismatch)
         return None
@@ -116,25 +99,27 @@ class Session:
         if refusal := self.load():
             return refusal
         if case.function not in self.loading.functions:
-            return Outcome(fault="missing", text=case.function)
+            return Outcome(fault=Fault.MISSING, text=case.function)
         if not index:
             self.history.append(case)
-        options = (*case.options, "trace") if trace else case.options
-        reply, computing, asleep = self._ask(
-            ("call", case.function, b"" if index else case.payload, index, case.max_items, options),
-            cpu=self.limits.seconds_for(case.size),
-            idle=min(self._idle_limit, self._waiting_left),
-            keep_output=keep_output,
-            most_bytes=_REPLY_BYTES + _REPLY_BYTES_PER_ITEM * case.max_items,
+        payload, room = b"" if index else case.payload, self._output_room(keep_output)
+        exchange = self._ask(
+            Call(case.function, payload, index, case.options, case.max_items, trace, room),
+            Allowance(
+                cpu_seconds=min(self.limits.seconds_for(case.size), self._seconds_left),
+                idle_seconds=min(self._idle_limit, self._waiting_left),
+                joint_seconds=math.inf,
+                reply_bytes=_REPLY_BYTES + _REPLY_BYTES_PER_ITEM * case.max_items,
+            ),
         )
-        self.seconds_in_calls += computing if keep_output else 0.0
-        self._waiting_left -= asleep
-        outcome = read_outcome(reply, case)
-        if outcome.fault == "idle":
+        self.seconds_in_calls += exchange.cpu_seconds if keep_output else 0.0
+        self._waiting_left -= exchange.idle_seconds
+        outcome = read_outcome(exchange.reply, case)
+        if outcome.fault is Fault.IDLE:
             self._idle_limit = self.limits.idle_seconds / 5  # a file that always sleeps is not waited for each time
-        if not isinstance(reply, dict) or outcome.fault in ("memory", "garbled"):
+        if isinstance(exchange.reply, Stopped) or outcome.fault in (Fault.MEMORY, Fault.GARBLED):
             self.close()
-        return (outcome.fault in ("time", "idle") and self._out_of_time()) or outcome
+        return (outcome.fault in (Fault.TIME, Fault.IDLE) and self._out_of_time()) or outcome
 
     def load(self) -> Outcome | None:
         """Make sure that the file is loaded. Returns why it cannot be called, if it cannot."""
@@ -147,49 +132,46 @@ class Session:
             if loading.failure:
                 self.close()
                 # Having loaded before, it can only have been cut short by what is left of a limit.
-                return (not self.loading.failure and self._out_of_time()) or replace(loading.failure, fault="load")
-        return replace(self.loading.failure, fault="load") if self.loading.failure else self._out_of_time()
+                return (not self.loading.failure and self._out_of_time()) or replace(loading.failure, fault=Fault.LOAD)
+        return replace(self.loading.failure, fault=Fault.LOAD) if self.loading.failure else self._out_of_time()
 
     def _out_of_time(self, needed: float = 0.0) -> Outcome | None:
         if self._seconds_left <= 0:
-            return Outcome(fault="total")
-        return Outcome(fault="waiting") if self._waiting_left <= needed else None
+            return Outcome(fault=Fault.TOTAL)
+        return Outcome(fault=Fault.WAITING) if self._waiting_left <= needed else None
 
     def _run_top_level(self) -> Loading:
-        limits, code = self.limits, self.submission.code
-        if not self._process:
-            memory, cap = limits.memory_mb << 20, limits.output_kb << 10
-            self._process = Process(self._server, import_words(code), memory, limits.total_seconds, cap)
-        bounds = limits.recursion, limits.idle_seconds
-        reply, computing, asleep = self._ask(
-            ("load", code, self.submission.modules, self._helpers, self._graded, self.rescues.value, *bounds),
-            cpu=limits.load_seconds,
-            idle=limits.load_seconds,
-            keep_output=not self.loadings,
-            both=self._waiting_left,
+        limits = self.limits
+        message = Load(
+            source=self.submission.code,
+            modules=self.submission.modules,
+            helpers=self._suite.helpers,
+            graded=self._suite.functions,
+            rescues=self.rescues.value,
+            recursion=limits.recursion,
+            longest_pause=limits.idle_seconds,
+            output_room=self._output_room(not self.loadings),
         )
-        self._waiting_left -= computing + asleep
+        cpu_seconds = min(limits.load_seconds, self._seconds_left)
+        exchange = self._ask(message, Allowance(cpu_seconds, limits.load_seconds, self._waiting_left, _REPLY_BYTES))
+        seconds = exchange.cpu_seconds + exchange.idle_seconds
+        _log.debug("the file's top level ran for %.3f s", seconds)
+        self._waiting_left -= seconds
         self._printed_while_loading = self._printed_while_loading if self.loadings else len(self.output)
-        return read_loading(reply, computing + asleep)
+        return read_loading(exchange.reply, seconds)
 
-    def _ask(
-        self,
-        message: tuple[Any, ...],
-        *,
-        cpu: float,
-        idle: float,
-        keep_output: bool,
-        both: float = math.inf,
-        most_bytes: int = _REPLY_BYTES,
-    ) -> tuple[Reply, float, float]:
-        """The reply, and the seconds spent computing and asleep."""
-        process = self._process
-        assert process
-        room = (self.limits.output_kb << 10) + 1 - len(self.output) if keep_output else 0
-        cpu_before, idle_before = process.cpu_seconds, process.idle_seconds
-        reply = process.ask((room, *message), min(cpu, self._seconds_left), idle, both, most_bytes)
-        computing, asleep = process.cpu_seconds - cpu_before, process.idle_seconds - idle_before
-        self._seconds_left -= computing + asleep
-        self.output += process.output[:room]
-        process.output.clear()
-        return reply, computing, asleep
+    def _output_room(self, keep_output: bool) -> int:
+        return self._most_output - len(self.output) if keep_output else 0
+
+    def _ask(self, message: Message, allowance: Allowance) -> Exchange:
+        if not self._process:
+            bounds = Bounds(self.limits.memory_mb << 20, self.limits.total_seconds, self._most_output)
+            self._process = self._backend.start(self.submission.code, bounds)
+            self.isolation = self._process.isolation
+            _log.debug("process started, with isolation %s", self.isolation)
+        exchange = self._process.ask(message, allowance)
+        if isinstance(exchange.reply, Stopped):
+            _log.debug("process stopped: %s, after %.3f s of CPU time", exchange.reply.fault, exchange.cpu_seconds)
+        self._seconds_left -= exchange.cpu_seconds + exchange.idle_seconds
+        self.output += exchange.printed[: message.output_room]
+        return exchange

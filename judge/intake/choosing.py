@@ -16,8 +16,9 @@ from judge.intake.entries import EMPTY_FOLDER, MAX_FILES_EACH, RESULTS_FOLDER, E
 from judge.intake.fingerprints import fingerprint
 from judge.intake.names import words
 from judge.intake.owners import Owner
+from judge.intake.reading import from_bytes
 from judge.intake.students import CLUTTER, NOT_CODE, Leftover, Student, is_code, leftover
-from judge.intake.submission import Submission, from_bytes
+from judge.intake.submission import Submission
 from judge.intake.work import Work, as_submission, gathered, importer_of
 
 _COPY_NUMBER = re.compile(r"(?:-(\d{1,4})| ?\((\d{1,4})\))(?=\.(?:py|ipynb))", re.IGNORECASE)

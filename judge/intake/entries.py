@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from judge.common.errors import JudgeError
-from judge.intake.submission import MAX_FILE_BYTES
+from judge.intake.reading import MAX_FILE_BYTES
 
 MAX_FILES = 2_000_000
 MAX_FILES_EACH = 2_000

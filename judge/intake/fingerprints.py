@@ -3,8 +3,7 @@
 import keyword
 import re
 
-from judge.common.cache import digest
-from judge.course.catalog import ProblemFolder
+from judge.common.digests import digest
 
 # Not ast or tokenize: those fail on broken code, and cost more than all the rest of the judge's work on a file.
 _TOKEN = re.compile(r"""#.*|\"\"\"[\s\S]*?(?:\"\"\"|\Z)|'''[\s\S]*?(?:'''|\Z)|"[^"\n]*"|'[^'\n]*'|\w+|[^\s,()\\]""")
@@ -21,11 +20,3 @@ def fingerprint(code: str, fewest_tokens: int = _FEWEST_TOKENS) -> str:
         elif not token.startswith(("#", '"""', "'''")):
             tokens.append(token.replace('"', "'"))
     return digest([" ".join(tokens)]) if len(tokens) >= fewest_tokens else ""
-
-
-def shipped_fingerprints(folder: ProblemFolder) -> dict[str, str]:
-    """What each of the problem's own files should be called, by fingerprint."""
-    examples = sorted(folder.path.glob("examples/**/*.py"))
-    files = {f"the shipped {path.relative_to(folder.path).as_posix()}": path for path in examples}
-    files |= {"the reference solution": folder.solution, "the unchanged starter": folder.path / "starter.py"}
-    return {fingerprint(folder.read(path)): label for label, path in files.items() if path.is_file()}

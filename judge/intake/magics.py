@@ -6,11 +6,11 @@ A magic that only runs Python is replaced by that Python. All others, and shell 
 import ast
 import contextlib
 import re
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
 from judge.common.errors import JudgeError
+from judge.intake.parsing import syntax_error
 
 RUNS_ITS_BODY = {"time", "capture", "prun"}
 # What %pylab imports, less the plotting.
@@ -32,17 +32,6 @@ class Effort:
         self.characters_left -= characters
         if self.characters_left < 0:
             raise JudgeError(f"{self.filename} has too many lines that are not Python; remove its magics and scratch")
-
-
-def syntax_error(code: str) -> SyntaxError | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(code)
-    except SyntaxError as error:
-        return error
-    except (ValueError, RecursionError, MemoryError):
-        return SyntaxError("Python cannot read it")
-    return None
 
 
 def as_python(cell: str, effort: Effort) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from judge.common.errors import JudgeError
 from judge.intake import magics
+from judge.intake.parsing import syntax_error
 from judge.intake.submission import Skipped, Submission, check_code_size, unix_lines
 
 _WRITE_A_FILE = {"writefile", "file"}
@@ -55,7 +56,7 @@ def from_script(filename: str, name: str, text: str) -> Submission:
     """Outside Colab's and Jupyter's exports, a syntax error remains one."""
     if _COLAB_HEADER in text:
         return _from_colab(filename, name, text)
-    if _EXPORTED_CELL.search(text) and ("get_ipython" in text or magics.syntax_error(text)):
+    if _EXPORTED_CELL.search(text) and ("get_ipython" in text or syntax_error(text)):
         code, _, skipped = _joined(filename, [part.removesuffix("\n") for part in _EXPORTED_CELL.split(text) if part])
         return Submission(name, code, skipped=skipped)
     code = magics.as_python(text, magics.Effort(filename))
@@ -68,11 +69,11 @@ def _from_colab(filename: str, name: str, text: str) -> Submission:
     code = _NOTICED_LINES.sub(lambda lines: _COMMENTED_MAGIC.sub(r"\1", lines[0]), code)
     code = _COMMENTED_CELL.sub(lambda cell: _uncommented(cell[0], text, effort), code)
     # As in a notebook, a scratch cell with a syntax error is skipped. Only empty lines show where it ends.
-    while (error := magics.syntax_error(code := magics.as_python(code, effort))) and error.lineno:
+    while (error := syntax_error(code := magics.as_python(code, effort))) and error.lineno:
         paragraphs = re.split(r"(?<=\n\n)(?=\S)", code)
         index = bisect_left(list(accumulate(part.count("\n") for part in paragraphs[:-1])), error.lineno)
         # Python notices that a block is missing only on the next line that holds code.
-        index -= bool(magics.syntax_error("".join(paragraphs[:index])))
+        index -= bool(syntax_error("".join(paragraphs[:index])))
         skipped.append(_broken(paragraphs[index], error))
         code = "".join([*paragraphs[:index], commented_out(paragraphs[index]), *paragraphs[index + 1 :]])
     return Submission(name, code, skipped=tuple(skipped))
@@ -81,12 +82,12 @@ def _from_colab(filename: str, name: str, text: str) -> Submission:
 def _readable_text_cell(found: re.Match[str]) -> str:
     """Colab writes a text cell as a string, where LaTeX such as \\xi is a syntax error."""
     is_text_cell = found[0].startswith('"') and found.string[found.start() - 1] == "\n"
-    return f"r{found[0]}" if is_text_cell and magics.syntax_error(found[0]) else found[0]
+    return f"r{found[0]}" if is_text_cell and syntax_error(found[0]) else found[0]
 
 
 def _has_same_error(code: str, text: str) -> bool:
     """Whether the first error is the same with and without the magics, so that the student's own text can stay."""
-    after, before = magics.syntax_error(code), magics.syntax_error(text)
+    after, before = syntax_error(code), syntax_error(text)
     return bool(after and before and after.lineno == before.lineno)
 
 
@@ -108,11 +109,11 @@ def _runnable(source: str, defined_elsewhere: set[str], effort: magics.Effort) -
         if name not in magics.RUNS_ITS_BODY and not may_be_solution:
             return commented_out(source), Skipped(1, f"a %%{name} cell is not run", defines) if defines else None
     code = magics.as_python(body, effort)
-    if isinstance(error := magics.syntax_error(code), IndentationError):
+    if isinstance(error := syntax_error(code), IndentationError):
         # Older versions of IPython, still in wide use, take the first line's indent off every line.
         margin = re.sub(r"(?s)\A(?:[ \t]*\n)*([ \t]*).*", r"\1", body)
         code = magics.as_python(re.sub(f"(?m)^{margin}", "", body), effort)
-        error = magics.syntax_error(code)
+        error = syntax_error(code)
     return (commented_out(source), _broken(source, error)) if error else (code, None)
 
 

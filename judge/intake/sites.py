@@ -95,7 +95,7 @@ def _blackboard(tops: dict[str, Entry], earlier: Iterable[str]) -> Owners:
 def _gradescope(tops: dict[str, Entry]) -> Owners:
     if GRADESCOPE_INDEX not in tops:
         return {}
-    import yaml
+    import yaml  # slow to import
 
     # Only the submitters and the time are parsed: stored results can be huge, and a stray "..." ends a document.
     kept, keeping = [], False

@@ -2,15 +2,15 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from judge.intake.magics import syntax_error
 from judge.intake.notebook import commented_out
-from judge.intake.submission import Skipped, Submission, check_code_size, from_bytes
+from judge.intake.parsing import parsed, syntax_error
+from judge.intake.reading import from_bytes
+from judge.intake.submission import Skipped, Submission, check_code_size
 
 Work = dict[str, bytes]  # the graded file first, and then each module by the path that it is imported under
 
@@ -38,10 +38,8 @@ def gathered(filename: str, data: bytes, paths: Collection[str], read: Callable[
 
 def _imported(code: str, package: list[str]) -> Iterator[str]:
     """Each module that the code could import, and each package on the way to it, as a path."""
-    if syntax_error(code):
+    if isinstance(tree := parsed(code), SyntaxError):
         return
-    with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(code)
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             start: list[str] = []

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
 from judge.common.errors import JudgeError
 
+ALWAYS_ALLOWED = ("numpy",)
 _OURS = {"judge", "problems", "reference"}
 
 
@@ -35,8 +37,6 @@ def readable_paths(packages: dict[str, str]) -> Iterator[str]:
 
 
 def _needed_by(name: str) -> set[str]:
-    from importlib import metadata
-
     def canonical(requirement: str) -> str:
         return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
 

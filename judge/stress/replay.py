@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from judge.authoring import Check, Goal
 from judge.common.errors import JudgeError
-from judge.course.catalog import Suite, cached_suite, load_problem
+from judge.course.catalog import load_problem
 from judge.course.settings import Settings
+from judge.course.suite import Suite, SuiteCheck, SuiteGoal, suite_for
 from judge.grader import Grader
 from problems.gradient.cases import as_case
 from reference.autodiff import flatten
@@ -17,28 +17,24 @@ from reference.formula import Answer
 
 def suite_fixtures(seed: int) -> Iterator[Fixture]:
     """Every call that a correct submission gets, in order. The family is the check's id."""
-    for check, cases in cached_suite(load_problem("gradient"), seed).items():
-        for case in cases:
+    for check in suite_for(load_problem("gradient"), seed).checks.values():
+        for case in check.cases:
             for (expr, values), expected in zip(case.args, case.expected, strict=True):
-                yield Fixture(flatten(expr), values, Answer(*expected), check)
+                yield Fixture(flatten(expr), values, Answer(*expected), check.id)
 
 
 def replaying_grader(path: Path, settings: Settings) -> Grader:
     """One goal, with a check worth one point for each fixture."""
-    checks = []
-    suite: Suite = {}
-    for number, fixture in enumerate(load(path), start=1):
-        name = f"fixture-{number}"
-        suite[name] = cases = (as_case(fixture, fixture.answer),)
-        checks.append(Check(name, f"fixture {number}", lambda rng, cases=cases: cases))  # type: ignore[misc]
+    checks = tuple(
+        SuiteCheck(f"fixture-{number}", f"fixture {number}", (as_case(fixture, fixture.answer),))
+        for number, fixture in enumerate(load(path), start=1)
+    )
     if not checks:
         raise JudgeError(f"{path} holds no fixtures")
     folder = load_problem("gradient")
-    problem = replace(folder.problem, goals=[Goal("fixtures", "Every fixture gets its proven answer", checks)])
+    goal = SuiteGoal("fixtures", "Every fixture gets its proven answer", checks, len(checks))
+    suite = Suite(folder.name, (goal,), folder.helpers())
     # The limit for a whole submission is meant for one suite. A long file of fixtures gets a share for each.
-    seconds = sum(settings.limits.seconds_for(case.size) for (case,) in suite.values())
+    seconds = sum(settings.limits.seconds_for(case.size) for case in suite.cases)
     limits = replace(settings.limits, total_seconds=min(86_400, max(settings.limits.total_seconds, seconds)))
-    settings = replace(settings, points={}, limits=limits)
-    grader = Grader(settings, 0, folder=replace(folder, problem=problem), vet=False)
-    grader.suite = suite
-    return grader
+    return Grader(replace(settings, points={}, limits=limits), 0, folder=folder, suite=suite, vet=False)

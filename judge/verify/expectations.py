@@ -1,27 +1,25 @@
 """examples/expected.toml: what the author says that each example must get."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from judge.authoring import Verdict
 from judge.common.errors import JudgeError
+from judge.common.records import checked
+from judge.common.tomlfiles import read_toml
 from judge.course.catalog import ProblemFolder
-from judge.course.settings import STRICT, read_toml
-from judge.grading.report import Report, Status, Verdict
+from judge.grading.report import Report, Status
 
 
-@dataclass(frozen=True)
+@checked(JudgeError)
 class Expected:
-    __pydantic_config__ = STRICT
-
     unmet: list[str] | None = None  # of the goals worth points: all that fail, and any that wait
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # of some checks
     findings: list[str] | None = None  # exactly these, in order, each "code" or "code:subject"
 
 
-@dataclass(frozen=True)
+@checked(JudgeError)
 class Expectations:
-    __pydantic_config__ = STRICT
-
     mutate: list[str] | None = None  # by default, the solution and the first correct example
     examples: dict[str, Expected] = field(default_factory=dict)
     equivalent: dict[str, dict[str, str]] = field(default_factory=dict)  # by file and mutant: the reason

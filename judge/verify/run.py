@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from judge.authoring import Case
 from judge.common.errors import JudgeError
 from judge.common.text import plural
-from judge.course.catalog import ProblemFolder, build_suite, problem_faults
+from judge.course.catalog import ProblemFolder, problem_faults
+from judge.course.suite import build_suite
 from judge.grader import Grader
-from judge.intake.submission import Submission, read_submission
+from judge.intake.reading import read_submission
+from judge.intake.submission import Submission
 from judge.verify.expectations import Expectations, Expected, example_names, read_expectations, surprises
 from judge.verify.mutants import mutants
 
@@ -40,19 +43,23 @@ def verify(grader: Grader) -> Iterator[Part]:
     yield _mutants(grader, {name: files[name] for name in expectations.mutate or list(correct)[:2]}, expectations)
 
 
+def _cases_by_check(grader: Grader) -> list[tuple[str, Sequence[Case]]]:
+    return [(check.id, check.cases) for check in grader.suite.checks.values()]
+
+
 def _cases(grader: Grader, folder: ProblemFolder) -> Part:
     faults = []
     again = build_suite(folder, grader.seed)
     audit = folder.problem.audit
-    for check, cases in grader.suite.items():
-        if [case.expected for case in cases] != [case.expected for case in again[check]]:
+    for check, cases in _cases_by_check(grader):
+        if [case.expected for case in cases] != [case.expected for case in again.checks[check].cases]:
             faults.append(f"check {check}: one seed gave two suites; draw numbers only from the rng that is passed in")
         with problem_faults(folder.path):
             audits = [audit(check, case) for case in cases] if audit else []
         faults += [f"check {check}, case {number}: {fault}" for number, fault in enumerate(audits, 1) if fault]
-    count = sum(len(case.expected) for cases in grader.suite.values() for case in cases)
+    count = sum(len(case.expected) for case in grader.suite.cases)
     audited = ", each one audited by the problem" if audit else ""
-    return Part("Cases", f"{plural(count, 'call')} in {plural(len(grader.suite), 'check')}{audited}", faults)
+    return Part("Cases", f"{plural(count, 'call')} in {plural(len(grader.suite.checks), 'check')}{audited}", faults)
 
 
 def _examples(grader: Grader, files: dict[str, Submission], correct: set[str], expectations: Expectations) -> Part:
@@ -70,15 +77,15 @@ def _examples(grader: Grader, files: dict[str, Submission], correct: set[str], e
 
 def _first_failed_check(grader: Grader, submission: Submission) -> str | None:
     with grader.session(submission) as session:
-        return next((check for check, cases in grader.suite.items() if any(map(session.run, cases))), None)
+        return next((check for check, cases in _cases_by_check(grader) if any(map(session.run, cases))), None)
 
 
 def _time_used(grader: Grader, submission: Submission) -> dict[str, float]:
     """For each limit, the largest share of it that the file takes."""
     limits = grader.settings.limits
-    shares = dict.fromkeys(grader.suite, 0.0)
+    shares = dict.fromkeys(grader.suite.checks, 0.0)
     with grader.session(submission) as session:
-        for check, cases in grader.suite.items():
+        for check, cases in _cases_by_check(grader):
             for case in cases:
                 before = session.seconds_in_calls
                 session.run(case, keep_output=True)

@@ -23,10 +23,9 @@ USUAL_VARIABLES = 20
 def as_case(formula: Formula, answer: Answer, options: Sequence[Option] = ()) -> Case:
     nodes = nest(formula.steps)
     turn = ((nodes[-1], dict(formula.values)), tuple(answer))
-    parts = nodes if len(nodes) > 1000 and formula.depth > 1000 else ()
     # One pass for each variable is an exact method too, so many variables earn more time.
     size = len(nodes) * max(USUAL_VARIABLES, len(formula.values)) // USUAL_VARIABLES
-    return calls("gradient", [turn], size=size, options=options, parts=parts)
+    return calls("gradient", [turn], size=size, options=options)
 
 
 def fair_case(formula: Formula) -> Case | None:
@@ -119,7 +118,7 @@ def fresh_calls(rng: random.Random) -> Iterator[Case]:
     first, second, other = (edges.near(rng, text) for text in ("x + y", "x + y", "(x + z) + w"))
     second = Formula(first.steps, {name: round(number + 1, 2) for name, number in second.values.items()})
     yield _in_turn([first, second, other])
-    yield _in_turn([first, second], "reuse-dicts")
+    yield _in_turn([first, second], "reuse-args")
 
 
 def new_points(rng: random.Random) -> Iterator[Case]:

@@ -111,9 +111,9 @@ def _must_be_live(shape: Shape) -> bool:
 
 def _misfit(formula: Formula, shape: Shape, exact_variables: bool) -> str | None:
     if len(formula.steps) > shape.nodes:
-        return f"it needs {len(formula.steps):,} tuples, and --nodes is {shape.nodes:,}"
+        return f"it needs {len(formula.steps):,} tuples, and may have {shape.nodes:,} nodes"
     if formula.depth > shape.depth:
-        return f"it needs a depth of {formula.depth:,}, and --depth is {shape.depth:,}"
+        return f"it needs a depth of {formula.depth:,}, and may have {shape.depth:,}"
     if extra := formula.operators.difference(shape.operators):
         return f"it needs the operator(s) {', '.join(sorted(extra))}"
     if exact_variables and len(formula.names) != shape.variables:

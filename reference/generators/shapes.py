@@ -93,7 +93,9 @@ def _towers(rng: random.Random, shape: Shape, copies: int) -> Formula:
     base = sketch.total([sketch.var(name) for name in variable_names(shape.variables)])
     levels = min(shape.depth - sketch.finish().depth - copies + 1, (shape.nodes - base - copies) // copies)
     if levels < 1:
-        raise FormulaError(f"--nodes and --depth leave no room for a level above {shape.variables} variable(s)")
+        raise FormulaError(
+            f"that many nodes and that depth leave no room for a level above {shape.variables} variable(s)"
+        )
     shrink = None
     if levels > _RESCALE_EVERY:
         shrink, levels = sketch.const(2.0 ** (1 - _RESCALE_EVERY)), levels - 1

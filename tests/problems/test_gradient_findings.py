@@ -1,5 +1,7 @@
+import ast
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -21,8 +23,13 @@ def outcome(code, reproducer, seconds=60):
     return "fails" if done.returncode else "passes"
 
 
-def test_there_are_enough_examples():
-    assert len(list(EXAMPLES.glob("correct/*.py"))) >= 12 and len(WRONG) >= 40
+def test_every_mistake_that_can_be_named_has_an_example_that_gets_that_name():
+    sources = [ast.parse(path.read_text()) for path in EXAMPLES.parent.glob("diagnosis/*.py")]
+    made = [node for tree in sources for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    codes = {getattr(node.args[0], "value", None) for node in made if ast.unparse(node.func) == "Diagnosis"}
+    examples = tomllib.loads((EXAMPLES / "expected.toml").read_text())["examples"].values()
+    shown = {finding.partition(":")[0] for example in examples for finding in example["findings"]}
+    assert "no-memo" in codes and codes - shown - {code for _, code, _, _ in BROKEN.values()} <= {None}
 
 
 @pytest.mark.parametrize("path", WRONG, ids=lambda path: path.stem)

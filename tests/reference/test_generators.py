@@ -1,36 +1,47 @@
 import hashlib
 import json
+import random
 import runpy
 
 import pytest
 from hypothesis import find, given
 from hypothesis import strategies as st
 
-from reference import FormulaError, validate
-from reference.autodiff import flatten
-from reference.fairness import is_fair, live_share
+from reference import FormulaError, gradient, validate
+from reference.autodiff import flatten, forward
 from reference.fixtures import as_json_lines, as_module, load
-from reference.formula import OPERATORS, Formula
+from reference.formula import OPERATORS, Formula, nest
 from reference.generators.families import FAMILIES, generate
 from reference.notation import show
 from reference.parser import parse
 from reference.proof import prove
 from reference.strategies import fixtures, formulas
-from tests.support import judge
+from tests.support import EXAMPLES, judge
 
 GOOD = {"schema": 1, "nodes": [["var", "x"], ["pow", 0, 2]], "values": {"x": 2.0}, "value": 4.0, "grads": {"x": 4.0}}
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_defaults_are_legal_and_fair(family):
+def test_defaults_are_legal_and_a_students_plain_floats_get_them_right(family):
+    textbook = runpy.run_path(str(EXAMPLES / "correct/reverse_tape.py"))["gradient"]
     for fixture in generate(family, seed=1, count=3):
         assert len(validate(fixture.expr, fixture.values).steps) == len(fixture.steps)
-        assert is_fair(fixture, fixture.answer)
+        value, grads = textbook(fixture.expr, fixture.values)
+        assert value == pytest.approx(fixture.value, rel=1e-8, abs=1e-8)
+        assert grads == pytest.approx(fixture.grads, rel=1e-8, abs=1e-8)
 
 
-def test_full_size_graphs_are_live_and_use_every_operator():
-    for fixture in generate("dag", seed=2, count=5):
-        assert fixture.operators == set(OPERATORS) and live_share(fixture, fixture.answer) >= 0.9
+def test_in_a_full_size_graph_an_engine_that_drops_one_contribution_is_caught():
+    [fixture] = generate("dag", seed=2)
+    steps, rng = list(fixture.steps), random.Random(1)
+    value, _ = forward(steps, fixture.values)
+    caught = []
+    for place in rng.sample([place for place, step in enumerate(steps) if step[0] not in ("var", "const")], 30):
+        # A constant of the same value passes no slope back.
+        frozen = [*steps[:place], ("const", value[place]), *steps[place + 1 :]]
+        _, grads = gradient(nest(frozen)[-1], fixture.values)
+        caught.append(grads != pytest.approx(fixture.grads, rel=1e-6, abs=1e-6))
+    assert fixture.operators == set(OPERATORS) and sum(caught) >= 27
 
 
 @given(st.integers(1, 1500), st.data())

@@ -5,7 +5,8 @@ import types
 from typing import Any
 
 from . import printing
-from .wire import FILENAME
+from .faults import Fault
+from .messages import FILENAME
 
 
 class AskedForInput(EOFError):
@@ -13,11 +14,19 @@ class AskedForInput(EOFError):
 
 
 class Interrupted(BaseException):
-    """Ends a top-level statement. Its argument is the kind of fault."""
+    """Ends a top-level statement. Its argument is the Fault."""
+
+
+_FAULTS = {
+    RecursionError: Fault.RECURSION,
+    MemoryError: Fault.MEMORY,
+    SystemExit: Fault.EXIT,
+    AskedForInput: Fault.INPUT,
+}
 
 
 def describe_error(error: BaseException) -> dict[str, Any]:
-    """An exception as plain data. Its own __str__ is never called: that could expand a formula."""
+    """An exception as plain data. Its own __str__ is never called: that could expand shared data without end."""
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if is_students(frame)]
     if isinstance(error, SyntaxError):
         text, lines = error.msg, [*lines, error.lineno or 1] if error.filename == FILENAME else lines
@@ -26,7 +35,7 @@ def describe_error(error: BaseException) -> dict[str, Any]:
     else:
         text = ", ".join(_show(part, quoted=isinstance(error, KeyError)) for part in error.args[:4])
     return {
-        "error": _kind(error),
+        "fault": _fault(error),
         "type": type(error).__name__,
         "text": text[:300],
         "line": (lines or [0])[-1],
@@ -41,8 +50,7 @@ def is_students(frame: types.FrameType) -> bool:
     return frame.f_code.co_filename == FILENAME
 
 
-def _kind(error: BaseException) -> str:
+def _fault(error: BaseException) -> Fault:
     if isinstance(error, Interrupted):
-        return str(error)
-    kinds = {RecursionError: "recursion", MemoryError: "memory", SystemExit: "exit", AskedForInput: "input"}
-    return next((kind for base, kind in kinds.items() if isinstance(error, base)), "exception")
+        return Fault(error.args[0])
+    return next((fault for kind, fault in _FAULTS.items() if isinstance(error, kind)), Fault.EXCEPTION)

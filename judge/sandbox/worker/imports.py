@@ -9,32 +9,12 @@ from importlib.util import spec_from_file_location
 from types import ModuleType
 from typing import Any
 
-# Imported once in the server, rather than once for each student.
-COMMON = ("__future__", "collections", "dataclasses", "functools", "math", "operator", "threading", "typing")
-# Without Landlock no file can be opened, so what these modules would import later must be there already.
-_LAZY_PARTS = (
-    "_strptime", "cmath", "concurrent.futures.thread", "copy", "decimal", "encodings.ascii",
-    "encodings.latin_1", "encodings.unicode_escape", "fractions", "heapq", "importlib.abc", "pprint",
-    "random", "statistics", "string", "traceback", "unicodedata", "warnings", "weakref",
-)  # fmt: skip
-_LAZY_NUMPY_PARTS = ("fft", "linalg", "ma", "polynomial", "random", "typing", "_core._methods", "rec")
-_ACT_ON_IMPORT = {"antigravity", "this", "idlelib", "turtledemo", "readline", "rlcompleter", "site"}
-
 
 def preload(names: Iterable[str]) -> None:
     for name in names:
         # A module that fails here fails again in the submission, which then hears why.
         with contextlib.suppress(Exception):
             importlib.import_module(name)
-
-
-def lazy_parts(packages: Iterable[str]) -> list[str]:
-    return [*_LAZY_PARTS, *(f"numpy.{part}" for part in _LAZY_NUMPY_PARTS if "numpy" in packages)]
-
-
-def harmless(words: Iterable[str]) -> list[str]:
-    """The standard modules among `words` that can be imported before the process is confined."""
-    return [word for word in words if word in sys.stdlib_module_names - _ACT_ON_IMPORT and word[:2] != "__"]
 
 
 def allow(packages: Mapping[str, str]) -> None:

@@ -13,16 +13,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from . import imports, trials
+from . import imports
 from .errors import Interrupted, describe_error
-from .silencing import silence
-from .wire import FILENAME, Rescue
+from .faults import Fault
+from .messages import FILENAME, Modules, Rescue
+from .rescues import trials
+from .rescues.silencing import silence
 
 _MAX_NOTES = 10
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _INNER_IMPORT = re.compile(r"\bimport\b")
-Fault = dict[str, Any]
-Modules = Sequence[tuple[int, str]]  # the student's other files follow in the source: each one's first line, and path
+Trouble = dict[str, Any]  # as `describe_error` gives it
 
 
 def load(
@@ -37,15 +38,15 @@ def load(
     predefined = predefined | {"__file__": FILENAME}
     if Rescue.NO_TRIALS in rescues:
         trials.make_stoppable(tree, predefined)
-    faults: dict[ast.stmt, Fault | None] = {}
-    stops: dict[ast.stmt, list[str]] = {}
+    faults: dict[ast.stmt, Trouble | None] = {}
+    stops: dict[ast.stmt, list[Fault]] = {}
 
     def run_file(first: int, namespace: dict[str, Any]) -> None:
         end = next((start for start, _ in modules if start > first), len(lines) + 1)
         namespace.update(predefined)
         flags = 0
 
-        def run(statement: ast.stmt) -> Fault | None:
+        def run(statement: ast.stmt) -> Trouble | None:
             nonlocal flags
             watched = trials.refused(graded, stops.setdefault(statement, []))
             try:
@@ -86,13 +87,13 @@ def load(
     }
 
 
-def _put_back(defined: dict[str, Any], namespace: dict[str, Any]) -> Fault | None:
-    """Undo what `value, gradient = gradient(...)` or `from numpy import *` did to a graded function."""
+def _put_back(defined: dict[str, Any], namespace: dict[str, Any]) -> Trouble | None:
+    """Undo what `merge = merge(...)` or `from numpy import *` did to a graded function."""
     fault = None
     for name, function in defined.items():
         now = namespace.get(name)
         if not callable(now) or (_is_exported(now, name) and not _is_exported(function, name)):
-            namespace[name], fault = function, {"error": "rebinding", "type": "", "text": name}
+            namespace[name], fault = function, {"fault": Fault.REBINDING, "type": "", "text": name}
     return fault
 
 

@@ -1,12 +1,15 @@
-"""A submission's standard output: it is capped, and `print` summarises a formula instead of expanding it."""
+"""A submission's standard output: it is capped, and `print` gives large data in outline.
+
+Data with shared parts can be small in memory and endless as text, so a debug print must not expand it.
+"""
 
 import builtins
 import dataclasses
 import io
-import os
 import reprlib
 import sys
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 _PRINTABLE_ITEMS = 300
@@ -15,6 +18,7 @@ _real_print = print
 
 class _CappedOutput(io.RawIOBase):
     room = 0
+    sink: Callable[[bytes], int]
 
     def writable(self) -> bool:
         return True
@@ -27,14 +31,15 @@ class _CappedOutput(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         if self.room > 0:
-            self.room -= os.write(1, data[: self.room])
+            self.room -= self.sink(bytes(data[: self.room]))
         return len(data)
 
 
 _output: Any = _CappedOutput()
 
 
-def install() -> None:
+def install(write: Callable[[bytes], int]) -> None:
+    _output.sink = write
     for name in ("stdout", "stderr"):
         stream = io.TextIOWrapper(_output, encoding="utf-8", errors="backslashreplace", line_buffering=True)
         vars(sys).update({name: stream, f"__{name}__": stream})

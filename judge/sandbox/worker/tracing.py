@@ -2,9 +2,8 @@
 
 import sys
 import threading
-import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
@@ -13,7 +12,7 @@ from .errors import is_students
 
 
 @contextmanager
-def counting(into: dict[str, Any]) -> Iterator[None]:
+def counting(into: dict[str, Any], clock: Callable[[], float]) -> Iterator[None]:
     """Record how often each line runs (line 0 is all library code), and the most frames alive at once."""
     lines: Counter[int] = Counter()
     frames = peak = 0
@@ -29,7 +28,7 @@ def counting(into: dict[str, Any]) -> Iterator[None]:
             frames -= 1
         return trace
 
-    start = time.thread_time()  # under a CPU limit, the process clock moves only in ticks
+    start = clock()
     threading.settrace(trace)
     sys.settrace(trace)
     try:
@@ -37,4 +36,4 @@ def counting(into: dict[str, Any]) -> Iterator[None]:
     finally:
         sys.settrace(None)
         threading.settrace(None)
-        into.update(lines=list(lines.items()), frames=peak, seconds=time.thread_time() - start)
+        into.update(lines=list(lines.items()), frames=peak, seconds=clock() - start)

@@ -3,14 +3,14 @@
 A name is given only when further questions to the submission bear it out. Otherwise the counterexample stands alone.
 """
 
-from judge.authoring import Diagnosis, Failure, Lab, Verdict
+from judge.authoring import Diagnosis, Failure, Fault, Lab, Verdict
 from reference.formula import Formula
 
 from . import growth, operators, precision, reuse
 
 
 def diagnose(failure: Failure, lab: Lab) -> Diagnosis | None:
-    if failure.case.options or failure.outcome.fault not in ("", "exception", "time", "recursion"):
+    if failure.case.options or failure.outcome.fault not in (Fault.NONE, Fault.EXCEPTION, Fault.TIME, Fault.RECURSION):
         return None
     formula = Formula.of(*failure.args)
     if failure.verdict is Verdict.TIME_LIMIT:

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 import judge as api
-from judge.course.catalog import build_suite, load_problem
+from judge.course.catalog import load_problem
+from judge.course.suite import build_suite
 from tests.support import ALICE, BOB, JUDGE, SUBMISSIONS, in_call, judge, untimed, wait_until, write_files
 
 
@@ -85,9 +86,7 @@ def test_the_generated_suite_is_every_call_and_replays(tmp_path):
     judge("generate", "suite", "--seed", 4, "--output", "suite.jsonl", code=0)
     written = [json.loads(line) for line in (tmp_path / "suite.jsonl").read_text().splitlines()]
     suite = build_suite(load_problem("gradient"), 4)
-    assert [(w["value"], w["grads"]) for w in written] == [
-        e for cases in suite.values() for c in cases for e in c.expected
-    ]
+    assert [(w["value"], w["grads"]) for w in written] == [e for c in suite.cases for e in c.expected]
     judge("run", SUBMISSIONS / "alice.py", "--fixtures", "suite.jsonl", code=0)
     assert "The slope of cos" in judge("run", SUBMISSIONS / "bob.py", "--fixtures", "suite.jsonl", code=1).stdout
 

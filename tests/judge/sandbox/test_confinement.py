@@ -120,9 +120,9 @@ def test_neither_the_environment_nor_the_seed_nor_an_answer_is_in_its_memory(mon
     with Grader(seed=SEED) as grader:
         grader.grade(Submission("earlier", "# important: canary_from_another_student\n" + ALICE))
         with grader.session(Submission("probe", "import os\nprint(os.environ)\n" + in_call("1 / 0"))) as session:
-            case = grader.suite["exp"][0]
+            case = grader.suite.checks["exp"].cases[0]
             session.run(case, keep_output=True)
-            memory = read_memory(session._process._pid)
+            memory = read_memory(session._process.child.pid)
     assert session.output == b"environ({})\n"
     assert b"def solve" in memory  # the search does find what is there
     secrets = [b"canary-in-the", b"canary_from", str(SEED).encode(), struct.pack("d", case.expected[0][0])]

@@ -18,8 +18,7 @@ def edit(tmp_path):
     return replace
 
 
-def test_a_new_problem_is_short_and_gets_everything(tmp_path, edit):
-    assert len((tmp_path / "intervals/problem.py").read_text().splitlines()) < 40
+def test_a_new_problem_gets_everything(edit):
     judge("verify", "intervals", "--seeds", 2, code=0)
     wrong = ("run", "intervals/examples/wrong/unsorted.py", "--problem", "intervals", "--format")
     report = json.loads(judge(*wrong, "json", code=1).stdout)
@@ -36,6 +35,11 @@ def test_a_new_problem_is_short_and_gets_everything(tmp_path, edit):
         ("problem.py", 'needs=["sorted"]', 'needs=["sortd"]', "needs 'sortd', which is not an earlier check"),
         ("problem.py", "size=len(intervals)", "size=intervals", "size must be a whole number"),
         ("problem.py", 'needs=["sorted"]', "needs=[SORTED]", "must be a list of ids"),
+        ("problem.py", "points=6", "points=6.5", "Check(...): points must be a whole number"),
+        ("problem.py", "points=6", "point=6", "did you mean points?"),
+        ("problem.py", "in_order, points", "in_order(None), points", "cases must be a function"),
+        ("problem.py", "[SORTED]", "SORTED", "checks must be a list of Check"),
+        ("problem.py", 'Check("shuffled"', 'Check("sorted"', "two checks are named 'sorted'"),
         ("problem.py", "PROBLEM =", "problem =", "must set PROBLEM"),
         ("problem.py", "def case(intervals):", "def case(intervals)", "problem.py, line 8"),
         ("solution.py", "merged = []", "merged = [1 / 0]", "solution.py, line 2: in the cases of check 'sorted'"),

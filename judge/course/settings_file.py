@@ -1,0 +1,27 @@
+"""`judge.toml`."""
+
+import os
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import tomli_w
+
+from judge.common.errors import JudgeError
+from judge.common.tomlfiles import read_toml
+from judge.course.catalog import built_in_names
+from judge.course.settings import Settings
+
+
+def read_settings(path: str | os.PathLike[str]) -> Settings:
+    settings = read_toml(Path(path), Settings)
+    # A file that came with someone's work must not be able to turn the sandbox off.
+    if settings.isolation == "none":
+        raise JudgeError(f"{path}: isolation can be turned off only on the command line, with --no-sandbox")
+    if settings.problem in built_in_names():
+        return settings
+    return replace(settings, problem=str(Path(path).parent.absolute() / settings.problem))
+
+
+def as_toml(settings: Settings) -> str:
+    """All that a score depends on. Lateness bears only on the final mark, and is left out."""
+    return tomli_w.dumps({name: choice for name, choice in asdict(settings).items() if name not in ("due", "late")})

@@ -1,0 +1,59 @@
+"""The mistakes that can be named in any problem. A problem adds its own with `Mistake` or `diagnose`.
+
+Those that follow from a fault alone, such as a time limit, are in the table of `judge/grading/faults.py`.
+"""
+
+from collections.abc import Sequence
+
+from judge.authoring import Case, Diagnosis, Failure, Lab, Mistake, compare
+from judge.grading.faults import MEANINGS
+
+STALE_STATE = Diagnosis(
+    "stale-state",
+    "Something is left over from an earlier call",
+    "The same call is right when it comes first. What outlives a call: a global, a class attribute, a default "
+    "argument such as memo={}, or a cache on a function?",
+)
+_SWAPPED = Diagnosis("swapped-return", "The parts of the answer are in the wrong order")
+
+
+def general_diagnosis(failure: Failure) -> Diagnosis:
+    mismatch, outcome = failure.mismatch, failure.outcome
+    if not mismatch:
+        return MEANINGS[outcome.fault].diagnosis
+    if mismatch.kind == "value":
+        return Diagnosis("wrong-answer", "A wrong answer")
+    if mismatch.kind == "keys":
+        if mismatch.expected.keys() - mismatch.got.keys():
+            return Diagnosis("missing-keys", "Keys are missing from the answer")
+        return Diagnosis("extra-keys", "The answer has keys that do not belong")
+    if is_swapped(failure):
+        return _SWAPPED
+    hint = "Does every path through the function end in a return?" if outcome.answer is None else ""
+    return Diagnosis("malformed-return", "The answer has the wrong form", hint)
+
+
+def is_swapped(failure: Failure) -> bool:
+    answer = failure.outcome.answer
+    if not isinstance(answer, list) or not isinstance(failure.expected, tuple):
+        return False
+    mismatch = compare(failure.expected, answer[::-1])
+    return mismatch is None or mismatch.kind != "shape"
+
+
+def known_mistake(failure: Failure, mistakes: Sequence[Mistake], cases: Sequence[Case], lab: Lab) -> Diagnosis | None:
+    """The first whose model predicts what the submission does on all these cases."""
+    for mistake in mistakes:
+        for case in [failure.case, *cases]:
+            outcome = lab.observe(case)
+            try:
+                predicted = mistake.model(*case.args[0])
+            except ArithmeticError as error:
+                borne_out = outcome.type == type(error).__name__
+            else:
+                borne_out = not outcome.fault and not compare(predicted, outcome.answer, case.tolerance)
+            if not borne_out:
+                break
+        else:
+            return Diagnosis(mistake.code, mistake.title, mistake.hint, failure.case.function)
+    return None

@@ -1,0 +1,11 @@
+"""Mistake: takes it for granted that the input is sorted."""
+
+
+def merge(intervals):
+    merged = []
+    for start, end in intervals:
+        if merged and start <= merged[-1][1]:
+            merged[-1][1] = max(merged[-1][1], end)
+        else:
+            merged.append([start, end])
+    return merged

@@ -1,0 +1,2 @@
+def total(basket):
+    return sum(basket.values())
