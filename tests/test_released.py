@@ -1,4 +1,4 @@
-"""What users stored with version 0.1.0, and the names that its manual gave. `released/` is that version's own output."""
+"""What users stored with version 0.1.0, which is kept in `released/`, and the names that its manual gave."""
 
 import shutil
 from pathlib import Path

@@ -1,5 +1,6 @@
 """The list of commands, and how a failure becomes an exit status: 2 always means that there is no result."""
 
+import gc
 import inspect
 import io
 import signal
@@ -64,7 +65,11 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
-        _app(next((word for word in sys.argv[1:] if not word.startswith("-")), None))(prog_name="judge")
+        gc.disable()  # imports make many objects and no garbage; never collecting them saves a tenth of `judge run`
+        app = _app(next((word for word in sys.argv[1:] if not word.startswith("-")), None))
+        gc.freeze()
+        gc.enable()
+        app(prog_name="judge")
     except KeyboardInterrupt:  # while the command was being imported; later ones are typer's
         sys.exit(130)
     except Exception as error:

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, ValidationError
 from judge.common.text import did_you_mean
 
 T = TypeVar("T")
-_CONFIG = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+_CONFIG = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
 @dataclasses.dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 import math
 import reprlib
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any
 
 _DECIMAL_BITS = 10_000  # Python refuses to read or write much longer numbers in decimal
@@ -18,12 +20,19 @@ _brief = _Brief()
 _brief.maxlevel, _brief.maxlist, _brief.maxtuple, _brief.maxdict, _brief.maxother = 3, 8, 8, 6, 80
 
 
-def as_literal(thing: Any) -> str:
-    """Python for plain data. `repr` would write nan as a name, and refuse a very long number."""
+def as_literal(thing: Any, written: Mapping[int, str] = MappingProxyType({})) -> str:
+    """Python for plain data. `repr` would write nan as a name, and refuse a very long number.
+
+    `written` has the text of some of its parts, by their ids.
+    """
+
+    def part(item: Any) -> str:
+        return written.get(id(item)) or as_literal(item)
+
     if isinstance(thing, dict):
-        return "{" + ", ".join(f"{as_literal(key)}: {as_literal(item)}" for key, item in thing.items()) + "}"
+        return "{" + ", ".join(f"{part(key)}: {part(item)}" for key, item in thing.items()) + "}"
     if isinstance(thing, list | tuple | set | frozenset) and thing:
-        inside = ", ".join(map(as_literal, thing))
+        inside = ", ".join(map(part, thing))
         if isinstance(thing, tuple):
             return f"({inside}{',' * (len(thing) == 1)})"
         return f"[{inside}]" if isinstance(thing, list) else f"{type(thing).__name__}([{inside}])"

@@ -1,16 +1,16 @@
 """A failure as plain Python that needs no judge: it fails after the student's code, and passes after a right one's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from judge.authoring import Args, Case, Failure, Fault, Verdict
+from judge.authoring import Case, Failure, Fault, Verdict
 from judge.authoring.comparing import Place
 from judge.authoring.values import count_items
 from judge.course.settings import Limits
 from judge.feedback.hooks import Hooks
 from judge.feedback.literals import as_literal
+from judge.feedback.sharing import as_named_parts, can_be_filled, filling
 
-_REFILL: dict[type, str] = {list: "extend", dict: "update", set: "update"}
 _CHECKED_WHOLE = 40  # items; of a larger answer only the part that was wrong is checked
 
 
@@ -54,20 +54,16 @@ def write_reproducer(failure: Failure, hooks: Hooks, limits: Limits) -> str:
 
 def _calls(case: Case, count: int, hooks: Hooks) -> list[str]:
     turns = case.args[:count]
-    lines, texts = (hooks.as_python or _as_literals)(turns)
+    lines, texts = (hooks.as_python or as_named_parts)(turns)
     for turn, (args, arguments) in enumerate(zip(turns, texts, strict=True)):
         for position, argument in enumerate(args):
             kind = type(argument)
-            if "reuse-args" in case.options and kind in _REFILL and kind is type(turns[0][position]):
+            if "reuse-args" in case.options and can_be_filled(argument) and kind is type(turns[0][position]):
                 name, text = f"{kind.__name__}{position}", arguments[position]
-                lines += [f"{name}.clear()", f"{name}.{_REFILL[kind]}({text})"] if turn else [f"{name} = {text}"]
+                lines += [f"{name}.clear()", filling(name, argument, text)] if turn else [f"{name} = {text}"]
                 arguments[position] = name
         lines.append(f"answer = {case.function}({', '.join(arguments)})")
     return lines
-
-
-def _as_literals(turns: Sequence[Args]) -> tuple[list[str], list[list[str]]]:
-    return [], [list(map(as_literal, args)) for args in turns]
 
 
 def _asserts(name: str, expected: Any, focus: Place | None) -> Iterator[str]:

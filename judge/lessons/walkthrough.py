@@ -8,6 +8,7 @@ from itertools import islice
 
 from judge.common.errors import JudgeError
 from judge.common.text import one_line
+from judge.formats import pages
 from judge.formats.summary import Section, section_as_text
 from reference import fixtures
 from reference.drawing import picture
@@ -36,9 +37,7 @@ def render(formula: Formula, format: str) -> str:
         return picture.as_svg(walk) + "\n"
     sections = [*(_paths(walk) if walk.nodes else ()), _result(walk)]
     if format == "html":
-        from judge.formats.pages import render as page
-
-        return page("explain.html", heading=describe(formula), picture=picture.as_svg(walk), sections=sections)
+        return pages.render("explain.html", heading=describe(formula), picture=picture.as_svg(walk), sections=sections)
     opening = one_line(describe(formula), 1000) if walk.nodes else " ".join(picture.summary_lines(walk))
     return "\n\n".join([opening, *map(section_as_text, sections)]) + "\n"
 

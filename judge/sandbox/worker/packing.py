@@ -15,7 +15,7 @@ _DEEPEST = 900  # marshal recurses, and on some systems gives up at 1,000
 
 def pack(thing: Any) -> bytes:
     """Raises TypeError for what is not plain data: marshal would take an array for its raw bytes."""
-    containers, depth = _innermost_first(thing)
+    containers, depth = innermost_first(thing)
     # Once written, a container is only referred to. So listing the inner ones first keeps every one shallow.
     return marshal.dumps((containers if depth > _DEEPEST else [], thing), MARSHAL_VERSION)
 
@@ -24,7 +24,7 @@ def unpack(data: bytes) -> Any:
     return marshal.loads(data)[-1]
 
 
-def _innermost_first(thing: Any) -> tuple[list[Any], int]:
+def innermost_first(thing: Any) -> tuple[list[Any], int]:
     """Each container once, and how deep they nest."""
     order = []
     height: dict[int, int] = {}
@@ -36,12 +36,12 @@ def _innermost_first(thing: Any) -> tuple[list[Any], int]:
             order.append(container)
         elif id(container) not in height:
             height[id(container)] = 0
-            inner = _containers_in(container)
+            inner = containers_in(container)
             waiting += [(container, inner), *[(part, None) for part in inner]]
     return order, height[id(order[-1])]
 
 
-def _containers_in(container: Any) -> list[Any]:
+def containers_in(container: Any) -> list[Any]:
     parts = [*container, *container.values()] if type(container) is dict else container
     inner = [part for part in parts if type(part) not in _SCALARS]
     for part in inner:

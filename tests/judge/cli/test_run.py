@@ -40,9 +40,9 @@ def test_any_file_name_works_under_any_locale(tmp_path, name):
     [
         ("[limits]\nmemory = 5", "limits.memory is not a known setting here (did you mean memory_mb?)"),
         ("limits.memory_mb = 'lots'", "limits.memory_mb: input should be a valid integer"),
-        ("limits.call_seconds = -1", "limits.call_seconds must be between"),
+        ("limits.call_seconds = -1", "limits.call_seconds: input should be greater than or equal to 0.001"),
         ("points.sharing = 1.5", "points.sharing"),
-        ("points.sharing = -1", "negative"),
+        ("points.sharing = -1", "points.sharing: input should be greater than or equal to 0"),
         ("points.shareing = 1", "did you mean sharing"),
         ("problem = 'nowhere'", "no problem named"),
         ("isolation = 'none'", "--no-sandbox"),

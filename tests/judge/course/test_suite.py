@@ -76,3 +76,17 @@ def test_an_argument_can_nest_to_any_depth():
         chain = [chain]
     code = "def f(chain):\n    n = 0\n    while chain: [chain], n = chain, n + 1\n    return n"
     assert graded(suite_of(call("f", chain, expect=5000)), code).accepted
+
+
+def shared_deep_and_circular():
+    tower, chain, ring, row = (1.5,), None, {"next": []}, [0]
+    for _ in range(300):
+        tower, chain = (tower, tower), [chain]
+    ring["next"].append(ring)
+    return tower, chain, ring, [row, row]
+
+
+def test_a_reproducer_keeps_what_the_arguments_share():
+    right = "def f(t, c, ring, rows): return t[0] is t[1] and ring['next'][0] is ring and rows[0] is rows[1]"
+    [finding] = graded(suite_of(call("f", *shared_deep_and_circular(), expect=True)), "f = lambda *_: False").findings
+    exec(f"{right}\n{finding.reproducer}", {})
