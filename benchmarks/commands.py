@@ -69,8 +69,8 @@ def mistakes(bench: Bench) -> None:
                 if explained:
                     grader.grade(submission)
                 else:
-                    with grader.session(submission) as session:
-                        run_checks(grader.suite, session, grader.counted)
+                    with grader.parts[0].session(submission) as session:
+                        run_checks(grader.suite, session, grader.parts[0].counted)
         return (_all_cpu() - before) * 100
 
     cpu_of(WRONG[0], True)

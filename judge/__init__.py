@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from judge.common.errors import JudgeError
     from judge.course.settings import Late, Limits, Settings
     from judge.course.settings_file import read_settings
-    from judge.grader import Grader, grade
+    from judge.grader.api import Grader, grade
     from judge.grading.report import Report
 
 __version__ = VERSION
@@ -21,7 +21,7 @@ __all__ = ["Grader", "JudgeError", "Late", "Limits", "Report", "Settings", "Verd
 
 _HOMES = {
     "common.errors": ["JudgeError"],
-    "grader": ["Grader", "grade"],
+    "grader.api": ["Grader", "grade"],
     "authoring": ["Verdict"],
     "grading.report": ["Report"],
     "course.settings": ["Late", "Limits", "Settings"],

@@ -1,7 +1,4 @@
-"""Hypothesis strategies for legal, fair formulas. They shrink towards a bare variable.
-
-Needs the `hypothesis` extra.
-"""
+"""Hypothesis strategies for legal, fair formulas. They shrink towards a bare variable."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -11,6 +11,12 @@ import time
 import zipfile
 from pathlib import Path
 
+from judge import Grader, Settings
+from judge.authoring import Check, Goal, Problem
+from judge.course.assignment import Assignment, Part
+from judge.course.catalog import ProblemFolder
+from judge.intake.submission import Submission
+
 ROOT = Path(__file__).parent.parent
 JUDGE = str(Path(sys.executable).with_name("judge"))
 EXAMPLES = ROOT / "problems/gradient/examples"
@@ -55,6 +61,30 @@ def judge(*arguments, code=None, cwd=None, **environment):
     assert "Traceback" not in done.stderr, done.stderr
     assert code is None or done.returncode == code, done.stdout + done.stderr
     return done
+
+
+def problem_grader(*checks, level="landlock+seccomp", solution="", **fields):
+    """For a problem in the current folder, with a goal for each check or list of cases."""
+    checks = [c if isinstance(c, Check) else Check(f"check{n or ''}", "", c) for n, c in enumerate(checks)]
+    home = write_files("own", {"solution.py": solution} if solution else {"statement.md": ""}).resolve()
+    problem = Problem("", [Goal(check.id, "", [check]) for check in checks], **fields)
+    settings = Settings(isolation=level)
+    return Grader(settings, 1, assignment=Assignment(settings, (Part(ProblemFolder(home, problem, ""), settings),)))
+
+
+def graded_on(cases, code, **fields):
+    with problem_grader(cases, **fields) as grader:
+        return grader.grade(Submission("student", code))
+
+
+def reproduces(finding, wrong, right):
+    """Whether its reproducer fails after the one file and passes after the other."""
+    runs = [
+        subprocess.run([sys.executable, "-"], input=f"{code}\n{finding.reproducer}".encode(), capture_output=True)
+        for code in (wrong, right)
+    ]
+    assert runs[1].returncode == 0, f"{finding.reproducer}\n{runs[1].stderr.decode()}"
+    return runs[0].returncode != 0
 
 
 def in_call(statements):

@@ -29,7 +29,7 @@ def follow(page, folder, programs):
     for language, block in re.findall(
         r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
     ):
-        if named := re.match(r"# (\w+\.\w+)\n", block):
+        if named := re.match(r"# ([\w/]+\.\w+)\n", block):
             write_files(folder, {named[1]: block})
         for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block * (language == "console"), re.MULTILINE):
             done = subprocess.run(["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True)
@@ -48,8 +48,10 @@ def test_the_commands_work(tmp_path, page):
 
 def test_the_links_lead_somewhere():
     for page in PAGES:
-        for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-            headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"), re.MULTILINE)
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            headings = re.findall(
+                r"^#+ (.*)", (page.parent / (target or page.name)).read_text(encoding="utf-8"), re.MULTILINE
+            )
             assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 

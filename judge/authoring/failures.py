@@ -19,6 +19,7 @@ class Verdict(StrEnum):
     RECURSION_LIMIT = "recursion-limit"
     MEMORY_LIMIT = "memory-limit"
     LOAD_ERROR = "load-error"
+    FORBIDDEN = "forbidden"
     BLOCKED = "blocked"
 
 
@@ -31,6 +32,10 @@ class Outcome:
     type: str = ""  # of the exception
     text: str = ""
     line: int = 0
+    bases: tuple[str, ...] = ()  # the classes that the exception derives from
+    step: int = 0  # the line of a scenario's source that it came from
+    prompted: str | None = None  # a program's output with the prompts of input(), which `answer` lacks
+    printed: str = ""  # if listened to
     cpu_seconds: float = 0.0  # if traced
     lines: Mapping[int, int] = field(default_factory=dict)  # if traced: how often each line ran
     frames: int = 0  # if traced: the most frames alive at once
@@ -49,6 +54,10 @@ class Failure:
     @property
     def args(self) -> Args:
         return self.case.args[self.index]
+
+    @property
+    def kwargs(self) -> dict[str, Any]:
+        return self.case.turns[self.index][1]
 
     @property
     def expected(self) -> Any:
@@ -72,5 +81,5 @@ class Lab(Protocol):
     failures: Sequence[Failure]  # one for each failed check
     diagnoses: Sequence[Diagnosis]  # those made so far
 
-    def observe(self, case: Case, *, trace: bool = False) -> Outcome:
+    def observe(self, case: Case, *, trace: bool = False, listen: bool = False) -> Outcome:
         """Make the case's first call."""

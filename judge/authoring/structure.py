@@ -2,13 +2,14 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import field
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from judge.authoring.bans import read_ban
 from judge.authoring.cases import Args, Case
 from judge.authoring.failures import Diagnosis, Failure, Lab
 from judge.common.records import MustBe, checked
@@ -21,13 +22,32 @@ Diagnose = Callable[[Failure, Lab], Diagnosis | None]
 AsPython = Callable[[Sequence[Args]], tuple[list[str], list[list[str]]]]
 
 
+def _kept(cases: object) -> object:
+    """An iterator could give its cases only once."""
+    if isinstance(cases, str) or not (isinstance(cases, Case | Iterable) or callable(cases)):
+        raise ValueError("they must be a list of cases, generated(...), or a function that takes rng and yields cases")
+    return list(cases) if isinstance(cases, Iterator) else cases
+
+
+def _flattened(source: Any, rng: random.Random) -> Iterator[Case]:
+    if isinstance(source, Case):
+        yield source
+    elif callable(source):
+        yield from _flattened(source(rng), rng)
+    elif isinstance(source, Iterable) and not isinstance(source, str):
+        for part in source:
+            yield from _flattened(part, rng)
+    else:
+        raise ValueError(f"it must yield cases, such as call(...), and yields a {type(source).__name__}")
+
+
 @checked(ValueError)
 class Mistake:
     """A known mistake. It is named only if `model` predicts the submission's answers on the whole check."""
 
     code: str
     title: str
-    hint: str
+    hint: str | None
     model: Callable[..., Any]
 
 
@@ -35,7 +55,8 @@ class Mistake:
 class Check:
     id: str
     title: str
-    cases: Annotated[Callable[[random.Random], Iterable[Case]], MustBe("a function that takes rng and yields cases")]
+    # Cases, or a function that draws them from a random.Random, or a list of both.
+    cases: Annotated[Any, AfterValidator(_kept)]
     points: Annotated[int, Field(strict=True, ge=1), MustBe("a whole number, 1 or more")] = 1
     needs: Ids = ()  # earlier checks; if one of them did not pass, this one is blocked
     mistakes: Annotated[Sequence[Mistake], MustBe("a list of Mistake(...)")] = ()
@@ -44,6 +65,12 @@ class Check:
     # Earlier checks of what these cases use. If one did not pass, this check still earns its points by passing, and
     # its failure is put down to that one. After a time or memory limit there, it is not run.
     builds_on: Ids = ()
+    hidden: bool = False  # students see its verdict, and nothing of its cases
+
+    def draw(self, rng: random.Random) -> list[Case]:
+        if not (cases := list(_flattened(self.cases, rng))):
+            raise ValueError("it must yield at least one case")
+        return cases
 
 
 @checked(ValueError)
@@ -74,8 +101,15 @@ class Problem:
     draw: Callable[[Failure], str] | None = None  # an SVG picture of a counterexample
     audit: Callable[[str, Case], str | None] | None = None  # for `judge verify`: what is wrong with a check's case
     also_correct: Sequence[Path] = ()  # like the solution, these must pass under a course's settings
+    forbid: Annotated[Sequence[str], MustBe("a list, such as ['sorted', '.sort']")] = ()
+    # Of each call's arguments and the student's answer, or None. Accepted files rank by the sum, the lowest first.
+    metric: Callable[[Args, Any], float | None] | None = None
+    # Modules that students can import, and data that they can open.
+    provides: Annotated[Sequence[Path], MustBe("a list of the problem's files, such as ['data/words.txt']")] = ()
 
     def __post_init__(self) -> None:
+        for entry in self.forbid:
+            read_ban(entry)
         _require_distinct("goals", [goal.id for goal in self.goals])
         ids = [check.id for check in self.checks]
         _require_distinct("checks", ids)

@@ -67,7 +67,8 @@ def progress_bar(label: str) -> Iterator[Any]:
 
 class _LogLine(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        part = record.name.split(".")[1]
+        worker = "" if record.processName == "MainProcess" else f"[{record.process}] "
+        part = worker + record.name.split(".")[1]
         return for_log(one_line(f"{record.relativeCreated / 1000:7.3f} s  {part}: {record.getMessage()}", 1000))
 
 

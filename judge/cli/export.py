@@ -10,9 +10,10 @@ from judge.cli.console import VerboseOption
 from judge.cli.options import ConfigOption, ProblemOption, SeedOption
 from judge.common.errors import JudgeError
 from judge.common.files import zipped
+from judge.course.catalog import built_in_names
 from judge.course.seeds import chosen_seed
 from judge.export import bundles
-from judge.grader import Grader
+from judge.grader.api import Grader
 from judge.sandbox.choosing import backend_for, can_isolate
 
 _TARGETS = {"github": ".", "gitlab": ".", "gradescope": "autograder.zip", "classroom50": "classroom50"}
@@ -45,30 +46,28 @@ def export(
         raise JudgeError(f"the files for {target} must hold no seed, so --seed is for gradescope alone")
     settings = options.settings_from(config, problem)
     # Only the problem's own solutions are run here, and they are trusted.
-    backend = backend_for(settings.isolation if can_isolate() else "none", settings.allowed_imports)
+    backend = backend_for(settings.isolation if can_isolate() else "none")
     with Grader(settings, chosen_seed(seed), backend=backend) as grader:
         grader.vet_settings()
-    points = sum(settings.goal_points(grader.folder.problem.points).values())
+    assignment = grader.assignment
+    points = sum(assignment.points.values())
     if target == "gradescope":
         output = output / _TARGETS[target] if output.is_dir() else output
-        files = {output: zipped(bundles.gradescope(settings, grader.folder, grader.seed))}
+        files = {output: zipped(bundles.gradescope(assignment, grader.seed))}
     elif target == "classroom50":
-        if not grader.folder.is_built_in and not public_problem:
+        if not all(folder.is_built_in for folder in assignment.folders) and not public_problem:
             raise JudgeError(
                 "Classroom 50 publishes the bundle, your solution included. To accept that, pass --public-problem."
             )
-        files = {output / name: data for name, data in bundles.classroom50(settings, grader.folder).items()}
+        files = {output / name: data for name, data in bundles.classroom50(assignment).items()}
     else:
         config = config or (options.LOCAL_CONFIG if options.LOCAL_CONFIG.is_file() else None)
         arguments = [submissions, *(["--config", _inside(config, output)] if config else [])]
-        if problem:
-            arguments += [
-                "--problem",
-                problem if grader.folder.is_built_in else f"./{_inside(Path(problem), output)}",
-            ]
+        for name in problem or ():
+            arguments += ["--problem", name if name in built_in_names() else f"./{_inside(Path(name), output)}"]
         files = {output / name: data for name, data in bundles.workflow(target, settings, arguments).items()}
     for path in files:
-        options.protect(path, [config], problem=settings.problem)
+        options.protect(path, [config], settings=settings)
     permissions = 0o600 if target == "gradescope" else 0o666
     options.write_new(files, force=force, advice="; pass --force to replace it", permissions=permissions)
     console.say(*(f"Wrote {path}" for path in files), _NEXT_STEP[target].format(points=points))

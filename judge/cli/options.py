@@ -11,13 +11,20 @@ import typer
 
 from judge.common.errors import JudgeError
 from judge.common.files import replacing
+from judge.course.assignment import choose_problems
 from judge.course.catalog import own_files
 from judge.course.settings import Settings
 from judge.course.settings_file import read_settings
+from judge.intake.entries import Entry
+from judge.intake.students import is_code
 
 ProblemOption = Annotated[
-    str | None,
-    typer.Option("--problem", metavar="NAME|DIR", help="A built-in problem or a folder. [default: gradient]"),
+    list[str] | None,
+    typer.Option(
+        "--problem",
+        metavar="NAME|DIR",
+        help="A built-in problem or a folder. Repeat it for several. [default: gradient]",
+    ),
 ]
 ProblemArgument = Annotated[str | None, typer.Argument(metavar="[PROBLEM]", help="A built-in problem or a folder.")]
 ConfigOption = Annotated[Path | None, typer.Option("--config", help="Settings. [default: ./judge.toml, if there]")]
@@ -28,14 +35,11 @@ LOCAL_CONFIG = Path("judge.toml")
 
 
 def settings_from(
-    config: Path | None, problem: str | None, no_sandbox: bool = False, *, local: bool = True
+    config: Path | None, problems: Sequence[str] | None, no_sandbox: bool = False, *, local: bool = True
 ) -> Settings:
-
     config = config or (LOCAL_CONFIG if local and LOCAL_CONFIG.is_file() else None)
-    settings = read_settings(config) if config else Settings()
-    return replace(
-        settings, problem=problem or settings.problem, isolation="none" if no_sandbox else settings.isolation
-    )
+    settings = choose_problems(read_settings(config) if config else Settings(), problems or ())
+    return replace(settings, isolation="none") if no_sandbox else settings
 
 
 def agreed_to_no_sandbox() -> bool:
@@ -58,12 +62,13 @@ def format_for(format: str | None, output: Path | None, choices: Sequence[str]) 
     return choice(format or (suggested if suggested in choices else choices[0]), choices, "--format")
 
 
-def protect(output: Path | None, inputs: Iterable[Path | None], *, problem: str | None = None) -> None:
+def protect(output: Path | None, inputs: Iterable[Path | None], *, settings: Settings | None = None) -> None:
     """Refuse an output that would replace an input, the settings, or a file of the problem."""
     if not (output and output.is_file()):
         return
     kept = [path for path in (*inputs, LOCAL_CONFIG) if path]
-    if problem:
+    kept += [file for path in kept if path.is_dir() for file in path.rglob("*") if is_code(Entry(file.parts))]
+    for problem in settings.problem_names if settings else ():
         kept += own_files(problem)
     if any(os.path.isfile(path) and output.samefile(path) for path in kept):
         raise JudgeError(f"the output would overwrite {output}, which is an input; choose another name")

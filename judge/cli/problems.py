@@ -8,9 +8,12 @@ from typing import Annotated
 import typer
 
 from judge.cli import console, options
-from judge.cli.options import ConfigOption, ProblemArgument, ProblemOption
+from judge.cli.options import ConfigOption, ProblemOption
 from judge.common.errors import JudgeError
+from judge.common.text import plural
+from judge.course.assignment import Assignment, load_assignment
 from judge.course.catalog import NEW_PROBLEM, built_in_names, load_problem
+from judge.course.starter import starter_files
 from judge.course.statement import statement
 
 
@@ -20,10 +23,11 @@ def problems() -> None:
         console.say(f"{name:<10} {problem.title} (goals: {', '.join(goal.id for goal in problem.goals)})")
 
 
-def show(problem: ProblemArgument = None, config: ConfigOption = None) -> None:
-    settings = options.settings_from(config, problem)
-    ours = problem is None or problem == options.settings_from(config, None).problem
-    text = statement(load_problem(settings.problem), settings if ours else replace(settings, points={}))
+def show(
+    problems: Annotated[list[str] | None, typer.Argument(metavar="[PROBLEM]...", help="Built in, or folders.")] = None,
+    config: ConfigOption = None,
+) -> None:
+    text = "\n".join(map(statement, _assignment(config, problems).parts))
     if not console.STDOUT.isatty():
         console.emit([text], None)
         return
@@ -34,23 +38,31 @@ def show(problem: ProblemArgument = None, config: ConfigOption = None) -> None:
 
 
 def init(
-    file: Annotated[Path | None, typer.Argument(help="Where to write it. [default: PROBLEM.py]")] = None,
+    file: Annotated[Path | None, typer.Argument(help="A .py file, or a .ipynb notebook. [default: PROBLEM.py]")] = None,
     problem: ProblemOption = None,
     config: ConfigOption = None,
 ) -> None:
+    problems = problem or []
+    if file and str(file) in built_in_names() and not problems:
+        file, problems = None, [str(file)]  # `judge init backprop`, as in `judge show backprop`
+    assignment = _assignment(config, problems)
+    file = file or Path("homework.py" if len(assignment.parts) > 1 else f"{assignment.name}.py")
+    files = starter_files(assignment, file)
+    options.write_new(files)
+    read = shlex.join(["judge", "show", *problems])
+    check = shlex.join(["judge", "run", str(file), *(word for name in problems for word in ("--problem", name))])
+    wrote = f"{file}, and {plural(len(files) - 1, 'file')} that it may use" if len(files) > 1 else file
+    console.say(f"Wrote {wrote}. Read the problem with `{read}`, and grade your work with `{check}`.")
 
-    if file and str(file) in built_in_names() and not problem:
-        file, problem = None, str(file)  # `judge init backprop`, as in `judge show backprop`
-    folder = load_problem(options.settings_from(config, problem).problem)
-    file = file or Path(f"{folder.name}.py")
-    options.write_new({file: folder.read("starter.py").encode()})
-    read = shlex.join(["judge", "show", *filter(None, [problem])])
-    check = shlex.join(["judge", "run", str(file), *(["--problem", problem] if problem else [])])
-    console.say(f"Wrote {file}. Read the problem with `{read}`, and grade your work with `{check}`.")
+
+def _assignment(config: Path | None, problems: list[str] | None) -> Assignment:
+    """Any problem can be looked at, and the course's points go with the course's own."""
+    settings = options.settings_from(config, problems)
+    is_the_courses = settings.problems or settings.problem == options.settings_from(config, []).problem
+    return load_assignment(settings if is_the_courses else replace(settings, points={}))
 
 
 def new(name: Annotated[Path, typer.Argument(help="The folder to create.")]) -> None:
-
     if str(name) in built_in_names():
         raise JudgeError(f"{name} is the name of a built-in problem; choose another")
     paths = [path for path in NEW_PROBLEM.rglob("*") if path.suffix in (".py", ".md", ".toml")]

@@ -14,10 +14,9 @@ from judge.common.errors import JudgeError
 from judge.common.text import one_line
 from judge.course.catalog import grading_files
 from judge.course.settings_file import as_toml
-from judge.grader import Grader
+from judge.grader.api import Grader
 from judge.grading.report import Report
 from judge.intake.fingerprints import fingerprint
-from judge.intake.reading import read_submission
 from judge.intake.work import as_submission
 
 Progress = Callable[[int, int], None]  # attempts done, and attempts to do
@@ -26,11 +25,13 @@ _MOST_FAULTS = 10  # more than this is no single student's doing
 
 
 def job_for(grader: Grader, remote: bool) -> workers.Job:
-    problem, settings, seed = grader.folder, grader.settings, grader.seed
-    key = digest([judge_digest(), problem.digest, as_toml(replace(settings, problem=problem.name)), str(seed)])
-    settings = replace(settings, problem=problem.name if problem.is_built_in else str(problem.path))
-    files = grading_files(problem.path) if remote and not problem.is_built_in else None
-    return workers.Job(key, settings, seed, judge_digest(), grader.suite.to_bytes(), files)
+    assignment, seed = grader.assignment, grader.seed
+    named = assignment.settings_with(lambda folder: folder.name)
+    key = digest([judge_digest(), assignment.digest, as_toml(named), str(seed)])
+    settings = assignment.settings_with(lambda folder: folder.name if folder.is_built_in else str(folder.path))
+    own = [folder for folder in assignment.folders if remote and not folder.is_built_in]
+    files = {str(folder.path): grading_files(folder.path) for folder in own}
+    return workers.Job(key, settings, seed, judge_digest(), [part.suite.to_bytes() for part in grader.parts], files)
 
 
 def grade_key(job: workers.Job, attempt: Attempt) -> str:
@@ -65,17 +66,16 @@ def grade_all(
 
     try:
         with pool as (submit, width):
-            if room.folder.state.get("timed") != job.key and room.problem.solution.is_file():
-                solution = read_submission(room.problem.solution)
-                timings = [submit(solution) for _ in range(2)]
-                room.folder.remember(timed=job.key, seconds=min(future.result().cpu_seconds for future in timings))
+            if room.folder.state.get("timed") != job.key:
+                timings = [submit(Grader.solution_seconds) for _ in range(2)]
+                room.folder.remember(timed=job.key, seconds=min(future.result() for future in timings))
             for attempt in attempts:
                 try:
                     submission = as_submission(room.register.work(attempt), attempt.student)
                 except JudgeError as error:  # it was kept by a judge that read it otherwise
                     faults[attempt.place] = one_line(str(error), 400)
                     continue
-                running[submit(submission)] = attempt, submission.code
+                running[submit(Grader.grade, submission)] = attempt, submission.code
                 # A short queue keeps the workers busy, and memory flat however large the class is.
                 if len(running) >= 3 * width:
                     collect()

@@ -11,13 +11,13 @@ from judge.cohort.folder import ResultsFolder, open_folder
 from judge.cohort.records import Records
 from judge.cohort.recovery import recover
 from judge.common.errors import JudgeError
-from judge.course.catalog import ProblemFolder
+from judge.course.assignment import Assignment
 from judge.course.settings import Settings
 
 
 @dataclass(frozen=True)
 class Classroom:
-    problem: ProblemFolder
+    assignment: Assignment
     settings: Settings
     points: Mapping[str, int]  # of each goal
     folder: ResultsFolder
@@ -31,12 +31,13 @@ class Classroom:
 
 
 @contextmanager
-def open_classroom(out: Path, problem: ProblemFolder, settings: Settings, keep_deadline: bool) -> Iterator[Classroom]:
-    points = settings.goal_points(problem.problem.points)
+def open_classroom(out: Path, assignment: Assignment, keep_deadline: bool) -> Iterator[Classroom]:
+    settings, points = assignment.settings, assignment.points
     with open_folder(out) as folder:
         records = Records(folder)
+        known = {name for problems in records.problems for name in problems.split("+")}  # a homework can gain one
         # Two teachers' problems can both be in a folder called "problem".
-        if records.problems and (problem.name not in records.problems or records.goals.isdisjoint(points)):
+        if records.problems and (known.isdisjoint(assignment.name.split("+")) or records.goals.isdisjoint(points)):
             raise JudgeError(
                 f"{out} holds the results of another problem ({min(records.problems)}, with the goals "
                 f"{', '.join(sorted(records.goals))}). Give --out another folder, or pass that --problem."
@@ -44,4 +45,4 @@ def open_classroom(out: Path, problem: ProblemFolder, settings: Settings, keep_d
         register, book = Register(folder), read_book(folder)
         recover(folder, records, register, book)
         settings = replace(settings, due=book.due, late=book.late) if keep_deadline else settings
-        yield Classroom(problem, settings, points, folder, records, register, book)
+        yield Classroom(assignment, settings, points, folder, records, register, book)

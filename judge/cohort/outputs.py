@@ -5,9 +5,9 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from judge.cohort.classroom import Classroom
-from judge.cohort.feedback import page_name
 from judge.cohort.records import Place, Record
 from judge.cohort.standings import Standing
+from judge.cohort.student_pages import page_name
 from judge.common.files import replacing, write_files, write_text
 from judge.common.text import one_line
 from judge.formats import junit, pages
@@ -79,6 +79,7 @@ def _with_grade(row: Row, record: Record, room: Classroom) -> Row:
         relative_cpu=round(record.cpu_seconds / reference_seconds, 2)
         if record.accepted and reference_seconds
         else None,
+        metric=record.metric,
         isolation=record.isolation,
         fingerprint=record.fingerprint,
     )

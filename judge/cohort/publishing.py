@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from judge.cohort import feedback, outputs, remarks
+from judge.cohort import outputs, remarks, student_pages
 from judge.cohort.book import GRADEBOOK, write_book
 from judge.cohort.classroom import Classroom
 from judge.cohort.inputs import Entered
@@ -22,17 +22,17 @@ def publish(
     room: Classroom, entered: Entered, job: Job, regraded: Collection[str], faults: Mapping[Place, str]
 ) -> Summary:
     marked, roster_notes = standings(room, entered)
-    feedback.write_pages(room, marked, regraded)
-    site, left_out = feedback.write_zip(room, marked)
+    student_pages.write_pages(room, marked, regraded)
+    site, left_out = student_pages.write_zip(room, marked)
     outputs.write_lists(room, marked, entered.leftovers)
     rows, before = outputs.write_reports(room, marked, faults), room.records.marks_before
     summary = Summary(
-        problem=room.problem.name,
+        problem=room.assignment.name,
         goals=dict(room.points),
         students=rows,
         newly_graded=len(regraded),
         other_files=len(entered.leftovers),
-        alike=alike(room.problem, rows),
+        alike=alike(room.assignment, rows),
         moved=[(row, before[row.id]) for row in rows if before.get(row.id, row.mark.points) != row.mark.points],
         roster_notes=roster_notes,
         student_notes=[
@@ -44,7 +44,7 @@ def publish(
     uploads = _write_sheets(room, outputs.grades_sheet(summary), entered.roster, marked)
     if site:
         missing = f"; {plural(left_out, 'page')} could not go in it" * bool(left_out)
-        uploads[feedback.FEEDBACK_ZIP] = returning.HOW_TO_RETURN[site] + missing
+        uploads[student_pages.FEEDBACK_ZIP] = returning.HOW_TO_RETURN[site] + missing
     copies = [f"A file that was edited, or came from an older judge, is kept as {copy}." for copy in room.folder.copies]
     summary = replace(summary, uploads=uploads, notices=[*summary.notices, *copies])
     outputs.write_summary(room, summary)

@@ -8,19 +8,18 @@ from judge.cohort import batch, workers
 from judge.cohort.attempts import Attempt
 from judge.cohort.batch import Progress
 from judge.cohort.classroom import Classroom, open_classroom
-from judge.cohort.feedback import FEEDBACK_ZIP
 from judge.cohort.folder import check_is_ours
 from judge.cohort.inputs import Entered, Request, enter
 from judge.cohort.publishing import publish
 from judge.cohort.standings import Adjustments, could_count
+from judge.cohort.student_pages import FEEDBACK_ZIP
 from judge.common.errors import JudgeError
 from judge.common.text import plural
-from judge.course.catalog import load_problem
+from judge.course.assignment import load_assignment
 from judge.course.seeds import chosen_seed
 from judge.course.settings import Settings
 from judge.formats.summary import Summary
-from judge.grader import Grader
-from judge.intake.choosing import wanted_for
+from judge.grader.api import Grader
 
 _log = logging.getLogger(__name__)
 _REPLACED_WITH_NO_COPY = (FEEDBACK_ZIP, "feedback", "attempts.csv", "not-graded.csv", ".judge")
@@ -49,15 +48,13 @@ def grade_cohort(
     """
     keep_deadline, settings = keep_deadline or not settings, settings or Settings()
     _check_out(out, [path for path in (source, roster, adjust) if path])
-    problem = load_problem(settings.problem)
-    with open_classroom(out, problem, settings, keep_deadline) as room:
+    with open_classroom(out, load_assignment(settings), keep_deadline) as room:
         seed = chosen_seed(seed, room.folder.state.get("seed"))
-        with Grader(settings, seed, folder=problem) as grader:  # the workers have their own
+        with Grader(settings, seed, assignment=room.assignment) as grader:  # the workers have their own
             grader.vet_settings()
-        request = Request(source, roster, column, overwrite, adjust, only, forget)
-        entered = enter(request, room, wanted_for(problem, grader.suite.functions))
+            job = batch.job_for(grader, remote=bool(scheduler))
+        entered = enter(Request(source, roster, column, overwrite, adjust, only, forget), room, grader.wanted)
         room.folder.remember(seed=seed)
-        job = batch.job_for(grader, remote=bool(scheduler))
         waiting = list({attempt.place: attempt for attempt in _to_grade(room, entered, job)}.values())
         width = min(jobs or workers.all_cores(), len(waiting))
         _log.debug("%d in the input, and %d to grade", len(entered.admitted), len(waiting))

@@ -1,4 +1,4 @@
-"""Where the grading runs: in processes on this machine, or on a Dask cluster. Both call `_grade_one`."""
+"""Where the grading runs: in processes on this machine, or on a Dask cluster. Both call `_work`."""
 
 import multiprocessing
 import os
@@ -12,19 +12,17 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from multiprocessing.util import Finalize
 from pathlib import Path
+from typing import Any
 
 from judge.common.digests import judge_digest
 from judge.common.errors import JudgeError
 from judge.common.files import write_files
-from judge.course.catalog import load_problem
 from judge.course.settings import Settings
 from judge.course.suite import Suite
-from judge.grader import Grader
-from judge.grading.report import Report
-from judge.intake.submission import Submission
+from judge.grader.api import Grader
 
 _CONNECT_SECONDS = 15
-Submit = Callable[[Submission], Future[Report]]
+Submit = Callable[..., Future[Any]]  # takes a method of Grader, and its arguments
 Pool = AbstractContextManager[tuple[Submit, int]]  # with how many tasks it can run at once
 
 
@@ -36,8 +34,8 @@ class Job:
     settings: Settings
     seed: int
     judge: str
-    suite: bytes = field(repr=False)  # made once, so that every worker grades on the same cases
-    problem_files: dict[str, bytes] | None = None  # of a teacher's own problem, for a worker on another machine
+    suites: list[bytes] = field(repr=False)  # made once, so that every worker grades on the same cases
+    problem_files: dict[str, dict[str, bytes]]  # of each of a teacher's own problems, for a worker on another machine
 
 
 class _Bench(threading.local):
@@ -54,23 +52,23 @@ class _Bench(threading.local):
 _bench = _Bench()
 
 
-def _grade_one(job: Job, submission: Submission) -> Report:
+def _work(job: Job, method: Callable[..., Any], *args: object) -> Any:
     if _bench.key != job.key or not _bench.grader:
         _bench.resources.close()
         _bench.grader, _bench.key = _new_grader(job), job.key
-    return _bench.grader.grade(submission)
+    return method(_bench.grader, *args)
 
 
 def _new_grader(job: Job) -> Grader:
     if job.judge != judge_digest():
         raise JudgeError("a worker runs another version of the judge; install the same one everywhere")
-    settings = job.settings
-    if job.problem_files:
-        copy = Path(_bench.resources.enter_context(tempfile.TemporaryDirectory()), Path(settings.problem).name)
-        write_files(copy, job.problem_files)
-        settings = replace(settings, problem=str(copy))
-    folder, suite = load_problem(settings.problem), Suite.from_bytes(job.suite)
-    return _bench.resources.enter_context(Grader(settings, job.seed, folder=folder, suite=suite))
+    copies = {}
+    for name, files in job.problem_files.items():
+        copies[name] = Path(_bench.resources.enter_context(tempfile.TemporaryDirectory()), Path(name).name)
+        write_files(copies[name], files)
+    settings = job.settings.with_names(lambda name: str(copies.get(name, name)))
+    suites = [Suite.from_bytes(stored) for stored in job.suites]
+    return _bench.resources.enter_context(Grader(settings, job.seed, suites=suites))
 
 
 def all_cores() -> int:
@@ -82,15 +80,15 @@ def local_pool(job: Job, jobs: int) -> Iterator[tuple[Submit, int]]:
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, (job,)) as pool:
         try:
-            yield lambda submission: pool.submit(_grade_locally, submission), jobs
+            yield lambda *task: pool.submit(_work_locally, *task), jobs
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()  # or Ctrl-C would wait for the slowest student
             raise
 
 
-def _grade_locally(submission: Submission) -> Report:
-    return _grade_one(_bench.given, submission)
+def _work_locally(method: Callable[..., Any], *args: object) -> Any:
+    return _work(_bench.given, method, *args)
 
 
 def _start_worker(job: Job) -> None:
@@ -120,6 +118,6 @@ def dask_pool(job: Job, address: str) -> Iterator[tuple[Submit, int]]:
         held = client.submit(replace, job, pure=False)
         # Room for more than are there now, because a campus cluster's workers arrive late.
         yield (
-            partial(client.get_executor(pure=False).submit, _grade_one, held),
+            partial(client.get_executor(pure=False).submit, _work, held),
             max(64, sum(client.nthreads().values())),
         )

@@ -64,6 +64,8 @@ def _complaint(record: type, error: Any) -> str:
     for mark in getattr(fields[name], "__metadata__", ()):
         if isinstance(mark, MustBe):
             return f"{name} must be {mark.wanted}"
+    if error["type"] == "value_error":
+        return f"{place}: {error['ctx']['error']}"
     given = f", not {error['input']!r}"[:60] if isinstance(error["input"], str | int | float) else ""
     return f"{place}: {error['msg'][0].lower()}{error['msg'][1:]}{given}"
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+from judge.course.assignment import Assignment
 from judge.course.catalog import ProblemFolder
+from judge.course.starter import as_script
 from judge.formats.summary import Row
 from judge.intake.fingerprints import fingerprint
 
 
-def alike(folder: ProblemFolder, rows: Sequence[Row]) -> list[tuple[str, Sequence[Row]]]:
-    shipped = _shipped_fingerprints(folder)
+def alike(assignment: Assignment, rows: Sequence[Row]) -> list[tuple[str, Sequence[Row]]]:
+    shipped = {key: label for folder in assignment.folders for key, label in _shipped_fingerprints(folder).items()}
+    shipped[fingerprint(as_script(assignment))] = "the unchanged starter"
     groups: dict[str, list[Row]] = {}
     for row in rows:
         groups.setdefault(row.fingerprint, []).append(row)
@@ -20,5 +23,5 @@ def _shipped_fingerprints(folder: ProblemFolder) -> dict[str, str]:
     """What each of the problem's own files should be called, by fingerprint."""
     examples = sorted(folder.path.glob("examples/**/*.py"))
     files = {f"the shipped {path.relative_to(folder.path).as_posix()}": path for path in examples}
-    files |= {"the reference solution": folder.solution, "the unchanged starter": folder.path / "starter.py"}
+    files |= {"the reference solution": folder.solution}
     return {fingerprint(folder.read(path)): label for label, path in files.items() if path.is_file()}

@@ -2,6 +2,7 @@
 
 import importlib.util
 import logging
+import os
 import re
 import sys
 import traceback
@@ -17,6 +18,7 @@ from judge.common.text import did_you_mean
 
 _log = logging.getLogger(__name__)
 NEW_PROBLEM = Path(__file__).with_name("new_problem")  # what `judge new` copies
+_MOST_PROVIDED_MB = 100
 _BUILT_IN = PACKAGES_ROOT / "problems"
 
 
@@ -52,6 +54,26 @@ class ProblemFolder:
         with problem_faults(self.path):
             compile(source, self.path / path, "exec")  # in the sandbox, a syntax error would look like the student's
         return source
+
+    def provided(self) -> dict[str, bytes]:
+        """The modules and data that students get, by path. A folder stands for all that is in it."""
+        travelling = grading_files(self.path) if self.problem.provides else {}
+        chosen: dict[str, bytes] = {}
+        with problem_faults(self.path, "provides: "):
+            for given in self.problem.provides:
+                wanted = Path(os.path.relpath(self.path / given, self.path))
+                found = {name: data for name, data in travelling.items() if Path(name).is_relative_to(wanted)}
+                if not found:
+                    raise ValueError(f"there is no {given} among the problem's Python files, subpackages and data/")
+                chosen |= found
+            for name, data in chosen.items():
+                if self.path / name in (self.path / "problem.py", self.solution) or name.endswith(".ans"):
+                    raise ValueError(f"{name} holds answers, and students could read it")
+                if name.endswith(".py"):
+                    compile(data, self.path / name, "exec")
+            if sum(map(len, chosen.values())) > _MOST_PROVIDED_MB << 20:
+                raise ValueError(f"the files are larger than the limit of {_MOST_PROVIDED_MB} MB")
+        return chosen
 
 
 def built_in_names() -> list[str]:
@@ -127,4 +149,5 @@ def problem_faults(path: Path, context: str = "") -> Iterator[None]:
         cause = f"{type(error).__name__}: {error}" if places else str(error)
         if isinstance(error, SyntaxError):
             places, cause = [f"{error.filename}, line {error.lineno}"], error.msg
-        raise JudgeError(f"{places[-1] if places else path / 'problem.py'}: {context}{cause}") from error
+        place = places[-1] if places else getattr(error, "written_at", path / "problem.py")
+        raise JudgeError(f"{place}: {context}{cause}") from error

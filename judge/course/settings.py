@@ -1,11 +1,11 @@
 """A course's choices. `settings_file.py` reads and writes them as `judge.toml`."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import field
+from collections.abc import Callable, Mapping
+from dataclasses import field, replace
 from typing import Annotated
 
-from pydantic import AwareDatetime, BeforeValidator, Field, NonNegativeInt
+from pydantic import AwareDatetime, BeforeValidator, Field, NonNegativeInt, PositiveInt
 
 from judge.common.errors import JudgeError
 from judge.common.records import MustBe, checked
@@ -16,7 +16,8 @@ Seconds = Annotated[float, Field(ge=0.001, le=86_400)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 NameOrFolder = Annotated[str, BeforeValidator(lambda name: os.fspath(name) if isinstance(name, os.PathLike) else name)]
 Deadline = Annotated[
-    AwareDatetime | None, MustBe("a date and a time with its offset from UTC, as in 2027-02-01T23:59:00+01:00")
+    Annotated[AwareDatetime, Field(strict=True)] | None,
+    MustBe("a date and a time with its offset from UTC, as in 2027-02-01T23:59:00+01:00"),
 ]
 
 
@@ -36,8 +37,8 @@ class Limits:
         """For all of a file's loading and sleeping together."""
         return max(2 * self.load_seconds, 10 * self.idle_seconds)
 
-    def seconds_for(self, size: int) -> float:
-        return self.call_seconds + self.seconds_per_item * size
+    def seconds_for(self, size: int, at_least: float = 0.0) -> float:
+        return max(self.call_seconds, at_least) + self.seconds_per_item * size
 
 
 @checked(JudgeError)
@@ -57,6 +58,17 @@ class Settings:
     isolation: Isolation = "landlock+seccomp"
     due: Deadline = None
     late: Late = field(default_factory=Late)
+    # A homework of several, in place of `problem`: what each is worth, or None for its own points.
+    problems: dict[NameOrFolder, PositiveInt | None] = field(default_factory=dict)
+
+    @property
+    def problem_names(self) -> list[str]:
+        return list(self.problems) or [self.problem]
+
+    def with_names(self, renamed: Callable[[str], str]) -> "Settings":
+        """The same, for where the problems' folders lie elsewhere."""
+        problems = {renamed(name): points for name, points in self.problems.items()}
+        return replace(self, problem=renamed(self.problem), problems=problems)
 
     def goal_points(self, own: Mapping[str, int]) -> dict[str, int]:
         """What each goal is worth in this course, given the problem's `own` points."""

@@ -1,7 +1,7 @@
 """`judge.toml`."""
 
 import os
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import tomli_w
@@ -13,15 +13,16 @@ from judge.course.settings import Settings
 
 
 def read_settings(path: str | os.PathLike[str]) -> Settings:
-    settings = read_toml(Path(path), Settings)
+    settings = read_toml(Path(path), Settings, either=["problem", "problems"])
     # A file that came with someone's work must not be able to turn the sandbox off.
     if settings.isolation == "none":
         raise JudgeError(f"{path}: isolation can be turned off only on the command line, with --no-sandbox")
-    if settings.problem in built_in_names():
-        return settings
-    return replace(settings, problem=str(Path(path).parent.absolute() / settings.problem))
+    return settings.with_names(
+        lambda name: name if name in built_in_names() else str(Path(path).parent.absolute() / name)
+    )
 
 
 def as_toml(settings: Settings) -> str:
     """All that a score depends on. Lateness bears only on the final mark, and is left out."""
-    return tomli_w.dumps({name: choice for name, choice in asdict(settings).items() if name not in ("due", "late")})
+    left_out = ("due", "late", "problem" if settings.problems else "problems")
+    return tomli_w.dumps({name: choice for name, choice in asdict(settings).items() if name not in left_out})

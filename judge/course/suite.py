@@ -1,18 +1,22 @@
 """A suite: all that a grade depends on, as data. It can be stored, sent, and graded against without its problem."""
 
+import ast
 import functools
 import random
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from pydantic import ConfigDict, TypeAdapter
 
 from judge.authoring import Case, Check
-from judge.common.cache import cached
 from judge.common.digests import sealed, unsealed
 from judge.common.errors import JudgeError
 from judge.course.catalog import ProblemFolder, problem_faults
+from judge.sandbox.worker.imports import LAZY_NUMPY_PARTS
+from judge.sandbox.worker.loading import imported_in
 
 _FORMAT = "suite 1"
+TWO_SUITES = "one seed gave two suites; draw numbers only from the rng that is passed in"
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class SuiteCheck:
     needs: tuple[str, ...] = ()
     builds_on: tuple[str, ...] = ()
     takes_stale_state: bool = False
+    hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,9 @@ class Suite:
     problem: str
     goals: tuple[SuiteGoal, ...]
     helpers: str = ""  # source
+    provided: tuple[tuple[str, bytes], ...] = ()  # the teacher's modules and data, each with its path
+    forbid: tuple[str, ...] = ()
+    has_metric: bool = False
 
     @functools.cached_property
     def checks(self) -> dict[str, SuiteCheck]:
@@ -54,7 +62,29 @@ class Suite:
 
     @functools.cached_property
     def functions(self) -> list[str]:
-        return sorted({case.function for case in self.cases})
+        """And classes: every name that a submission must define."""
+        return sorted({name for case in self.cases for name in case.names})
+
+    @functools.cached_property
+    def imports(self) -> list[str]:
+        """The modules that the cases need in the sandbox."""
+        sources = {case.steps.encode() for case in self.cases} | {
+            code for path, code in self.provided if path.endswith(".py")
+        }
+        named = {name for source in sources for name in imported_in(ast.parse(source))}
+        named |= {
+            f"numpy.{part}"
+            for part in LAZY_NUMPY_PARTS
+            if "numpy" in named and any(f".{part}".encode() in s for s in sources)
+        }
+        return sorted(named | {"numpy" for case in self.cases if case.passes_arrays})
+
+    @functools.cached_property
+    def is_for_scripts(self) -> bool:
+        return all(case.kind == "stdio" for case in self.cases)
+
+    def with_checks(self, change: Callable[[SuiteCheck], SuiteCheck]) -> "Suite":
+        return replace(self, goals=tuple(replace(goal, checks=tuple(map(change, goal.checks))) for goal in self.goals))
 
     @property
     def points(self) -> dict[str, int]:
@@ -77,25 +107,31 @@ def _adapter() -> TypeAdapter[Suite]:
 
 
 def build_suite(folder: ProblemFolder, seed: int) -> Suite:
+    """Cases whose answer is the solution's still lack it."""
+    problem = folder.problem
     goals = [
         SuiteGoal(goal.id, goal.title, tuple(_drawn(check, folder, seed) for check in goal.checks), goal.worth)
-        for goal in folder.problem.goals
+        for goal in problem.goals
     ]
-    return Suite(folder.name, tuple(goals), folder.helpers())
+    provided = tuple(folder.provided().items())
+    return Suite(folder.name, tuple(goals), folder.helpers(), provided, tuple(problem.forbid), bool(problem.metric))
 
 
-def suite_for(folder: ProblemFolder, seed: int) -> Suite:
-    """From the cache, where that is safe."""
-    if not folder.is_built_in:
-        return build_suite(folder, seed)  # it may import or read anything, so no key could tell when it changes
-    return Suite.from_bytes(cached(f"suite/{folder.digest}/{seed}", lambda: build_suite(folder, seed).to_bytes()))
+def with_authors_code(check: SuiteCheck, folder: ProblemFolder, seed: int) -> SuiteCheck:
+    """A check that was stored, with the checkers and strategies that storing left out."""
+    if all(case.code.place for case in check.cases):
+        return check
+    drawn = _drawn(next(own for own in folder.problem.checks if own.id == check.id), folder, seed).cases
+    if [case.identity for case in drawn] != [case.identity for case in check.cases]:
+        raise JudgeError(f"{folder.path / 'problem.py'}: check {check.id}: {TWO_SUITES}")
+    return replace(check, cases=tuple(replace(old, code=new.code) for old, new in zip(check.cases, drawn, strict=True)))
 
 
 def _drawn(check: Check, folder: ProblemFolder, seed: int) -> SuiteCheck:
     with problem_faults(folder.path, f"in the cases of check {check.id!r}: "):
         # Each check has its own stream, so adding one changes no other.
-        cases = tuple(check.cases(random.Random(f"{seed}/{check.id}")))
-        if not cases or not all(isinstance(case, Case) for case in cases):
-            raise ValueError("it must yield at least one call(...), and nothing else")
+        cases = tuple(check.draw(random.Random(f"{seed}/{check.id}")))
     needs, builds_on = tuple(check.needs), tuple(check.builds_on)
-    return SuiteCheck(check.id, check.title, cases, check.points, needs, builds_on, check.takes_stale_state)
+    return SuiteCheck(
+        check.id, check.title, cases, check.points, needs, builds_on, check.takes_stale_state, check.hidden
+    )

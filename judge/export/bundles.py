@@ -3,12 +3,12 @@
 import shlex
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
 from judge.common.errors import JudgeError
 from judge.common.files import write_files
+from judge.course.assignment import Assignment
 from judge.course.catalog import ProblemFolder, grading_files, load_problem
 from judge.course.settings import Settings
 from judge.course.settings_file import as_toml
@@ -62,21 +62,24 @@ def _own_problem(folder: ProblemFolder) -> Files:
     return files
 
 
-def _course(settings: Settings, folder: ProblemFolder) -> Files:
-    own = {} if folder.is_built_in else _own_problem(folder)
-    problem = folder.name if folder.is_built_in else f"problem/{folder.name}"
+def _place(folder: ProblemFolder) -> str:
+    return folder.name if folder.is_built_in else f"problem/{folder.name}"
+
+
+def _course(assignment: Assignment) -> Files:
+    own = [folder for folder in assignment.folders if not folder.is_built_in]
     return {
         WHEEL_NAME: build_wheel(with_examples=False),
-        "requirements.txt": _requirements(settings),
-        "judge.toml": as_toml(replace(settings, problem=problem)).encode(),
-        **{f"{problem}/{name}": data for name, data in own.items()},
+        "requirements.txt": _requirements(assignment.settings),
+        "judge.toml": as_toml(assignment.settings_with(_place)).encode(),
+        **{f"{_place(folder)}/{name}": data for folder in own for name, data in _own_problem(folder).items()},
     }
 
 
-def gradescope(settings: Settings, folder: ProblemFolder, seed: int) -> Files:
+def gradescope(assignment: Assignment, seed: int) -> Files:
     scripts = {name: _template(name, WHEEL=WHEEL_NAME) for name in ("setup.sh", "run_autograder")}
-    return scripts | _course(settings, folder) | {"seed": f"{seed}\n".encode()}
+    return scripts | _course(assignment) | {"seed": f"{seed}\n".encode()}
 
 
-def classroom50(settings: Settings, folder: ProblemFolder) -> Files:
-    return {"autograder.py": _template("autograder.py", WHEEL=WHEEL_NAME)} | _course(settings, folder)
+def classroom50(assignment: Assignment) -> Files:
+    return {"autograder.py": _template("autograder.py", WHEEL=WHEEL_NAME)} | _course(assignment)

@@ -4,7 +4,6 @@ Settings and the problem come from the bundle alone, never from the student's up
 """
 
 import os
-import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -13,30 +12,23 @@ from judge.common.files import write_text
 from judge.course.seeds import new_seed
 from judge.course.settings_file import read_settings
 from judge.formats import markdown, platforms
-from judge.grader import Grader
+from judge.grader.api import Grader
 from judge.grading.report import Report
-from judge.intake.choosing import choose, wanted_for
 from judge.intake.entries import folder_entries
-from judge.intake.owners import Owner
-from judge.intake.students import Student
+from judge.intake.handed_in import choose_among
 from judge.intake.submission import Skipped, Submission
 from judge.intake.work import as_submission
 
 
 def grade_upload(bundle: Path, upload: Path, seed: int) -> Report:
     with Grader(read_settings(bundle / "judge.toml"), seed, resubmissions=True) as grader:
-        owner = Owner("submission", "submission", site="upload")
-        entries = folder_entries(upload, skip=bundle) if upload.is_dir() else []
-        # As in a class, a path begins with the student's own folder. They did not name it, so it is not shown.
-        files = [(owner, replace(entry, parts=(owner.id, *entry.parts))) for entry in entries]
-        choice = choose(Student(owner, files), wanted_for(grader.folder, grader.suite.functions))
-        shown, note = (re.sub(rf"(?<!\S){owner.id}/", "", text) for text in (choice.file, choice.note))
+        choice = choose_among(folder_entries(upload, skip=bundle) if upload.is_dir() else [], grader.wanted)
         if not choice.work:
-            why = f"Nothing could be graded: {note}{f' ({shown})' if shown else ''}."
-            nothing = Submission(owner.id, "", skipped=(Skipped(0, note, tuple(grader.suite.functions)),))
+            why = f"Nothing could be graded: {choice.note}{f' ({choice.file})' if choice.file else ''}."
+            nothing = Submission("submission", "", skipped=(Skipped(0, choice.note, tuple(grader.wanted.functions)),))
             return replace(grader.grade(nothing), notes=(why,))
-        report = grader.grade(as_submission(choice.work, owner.id))
-        return replace(report, notes=(note or f"Graded {shown}.", *report.notes))
+        report = grader.grade(as_submission(choice.work, "submission"))
+        return replace(report, notes=(choice.note or f"Graded {choice.file}.", *report.notes))
 
 
 def main(target: str, bundle: Path, upload: Path, result: Path) -> None:

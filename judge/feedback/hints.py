@@ -1,11 +1,13 @@
 """The mistakes that can be named in any problem. A problem adds its own with `Mistake` or `diagnose`.
 
-Those that follow from a fault alone, such as a time limit, are in the table of `judge/grading/faults.py`.
+Those that follow from a fault alone, such as a time limit, are in the table of `judge/grading/faults.py`. Those
+that compare two answers, such as a wrong sign, are in `patterns.py`.
 """
 
 from collections.abc import Sequence
 
 from judge.authoring import Case, Diagnosis, Failure, Lab, Mistake, compare
+from judge.authoring.values import as_plain
 from judge.grading.faults import MEANINGS
 
 STALE_STATE = Diagnosis(
@@ -14,6 +16,7 @@ STALE_STATE = Diagnosis(
     "The same call is right when it comes first. What outlives a call: a global, a class attribute, a default "
     "argument such as memo={}, or a cache on a function?",
 )
+HIDDEN = Diagnosis("hidden", "A hidden check fails")
 _SWAPPED = Diagnosis("swapped-return", "The parts of the answer are in the wrong order")
 
 
@@ -27,6 +30,8 @@ def general_diagnosis(failure: Failure) -> Diagnosis:
         if mismatch.expected.keys() - mismatch.got.keys():
             return Diagnosis("missing-keys", "Keys are missing from the answer")
         return Diagnosis("extra-keys", "The answer has keys that do not belong")
+    if mismatch.kind == "type":
+        return Diagnosis("wrong-type", "The answer has the wrong type")
     if is_swapped(failure):
         return _SWAPPED
     hint = "Does every path through the function end in a return?" if outcome.answer is None else ""
@@ -35,7 +40,9 @@ def general_diagnosis(failure: Failure) -> Diagnosis:
 
 def is_swapped(failure: Failure) -> bool:
     answer = failure.outcome.answer
-    if not isinstance(answer, list) or not isinstance(failure.expected, tuple):
+    if not isinstance(answer, list | tuple) or not isinstance(failure.expected, tuple) or not failure.mismatch:
+        return False
+    if failure.mismatch.kind != "shape" or failure.case.judging.has_checker:
         return False
     mismatch = compare(failure.expected, answer[::-1])
     return mismatch is None or mismatch.kind != "shape"
@@ -47,13 +54,13 @@ def known_mistake(failure: Failure, mistakes: Sequence[Mistake], cases: Sequence
         for case in [failure.case, *cases]:
             outcome = lab.observe(case)
             try:
-                predicted = mistake.model(*case.args[0])
+                predicted = mistake.model(*case.args[0], **case.turns[0][1])
             except ArithmeticError as error:
                 borne_out = outcome.type == type(error).__name__
             else:
-                borne_out = not outcome.fault and not compare(predicted, outcome.answer, case.tolerance)
+                borne_out = not outcome.fault and not case.difference(as_plain(predicted), outcome.answer)
             if not borne_out:
                 break
         else:
-            return Diagnosis(mistake.code, mistake.title, mistake.hint, failure.case.function)
+            return Diagnosis(mistake.code, mistake.title, mistake.hint or "", failure.case.function)
     return None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge.authoring import Failure, Mistake, Problem
+from judge.authoring import Case, Failure, Mistake, Problem
 from judge.authoring.structure import AsPython, Diagnose, Shrink
 
 
@@ -16,6 +16,8 @@ class Hooks:
     describe: Callable[..., str] | None = None
     as_python: AsPython | None = None
     draw: Callable[[Failure], str] | None = None
+    # For a generated case of a check: the simplest that its strategies give of which something is true.
+    simplest: Callable[[str, Case, Callable[[Case], bool]], Case | None] | None = None
 
 
 def hooks_of(problem: Problem) -> Hooks:

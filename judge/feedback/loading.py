@@ -1,4 +1,4 @@
-"""Why a file did not load, or lacks the function."""
+"""Why a file did not load, lacks the function, or is not run because of what it uses."""
 
 from collections.abc import Iterable
 
@@ -12,6 +12,10 @@ def load_trouble(outcome: Outcome, session: Session) -> tuple[Diagnosis, str, in
     """The diagnosis, the facts and the line."""
     if outcome.fault is Fault.MISSING:
         return _missing_function(outcome.text, session)
+    if outcome.fault is Fault.FORBIDDEN:
+        hint = "Checks that would run this line earn nothing until it is written another way."
+        diagnosis = Diagnosis("forbidden", f"{outcome.text} is not allowed", hint, outcome.text)
+        return diagnosis, f"This problem does not allow `{outcome.text}`, and your code uses it.", outcome.line
     cause = session.loading.failure or outcome
     if cause.type.endswith(("SyntaxError", "IndentationError", "TabError")):
         return (
@@ -25,8 +29,22 @@ def load_trouble(outcome: Outcome, session: Session) -> tuple[Diagnosis, str, in
     return Diagnosis("load-error", "The file never finishes loading", hint), text, cause.line
 
 
+def why_undefined(outcome: Outcome, session: Session) -> str:
+    """For a NameError: the top-level statement that should have defined the name, if one failed."""
+    for skipped in session.skipped if outcome.type == "NameError" else ():
+        for name in skipped.defines:
+            if f"'{name}'" in outcome.text:
+                where = session.submission.where(skipped.line)
+                return f"{name} would have come from {where}, but {skipped.reason.rstrip('.')}."
+    return ""
+
+
 def _missing_function(name: str, session: Session) -> tuple[Diagnosis, str, int]:
-    diagnosis = Diagnosis("missing-function", f"There is no function named {name}", subject=name)
+    diagnosis = Diagnosis(
+        "missing-function",
+        f"There is no {'class' if name[:1].isupper() and not name.isupper() else 'function'} named {name}",
+        subject=name,
+    )
     for skipped in session.skipped:
         if name in skipped.defines:
             return diagnosis, f"The definition of {name} did not run: {skipped.reason}.", skipped.line

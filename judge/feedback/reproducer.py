@@ -1,83 +1,154 @@
 """A failure as plain Python that needs no judge: it fails after the student's code, and passes after a right one's."""
 
-from collections.abc import Iterator
-from typing import Any
+import re
 
 from judge.authoring import Case, Failure, Fault, Verdict
-from judge.authoring.comparing import Place
-from judge.authoring.values import count_items
+from judge.authoring.literals import as_literal
+from judge.authoring.values import as_plain, count_items, is_within
 from judge.course.settings import Limits
+from judge.feedback import steps
+from judge.feedback.asserting import asserts, closeness
 from judge.feedback.hooks import Hooks
-from judge.feedback.literals import as_literal
-from judge.feedback.sharing import as_named_parts, can_be_filled, filling
+from judge.feedback.sharing import as_named_parts, filling
+from judge.grading.report import RUNS_THE_FILE
+from judge.sandbox.worker.turns import reused_kinds
 
 _CHECKED_WHOLE = 40  # items; of a larger answer only the part that was wrong is checked
+_MOST_BYTES = 1 << 20  # of input, where the problem has no way of its own to write it
 
 
-def write_reproducer(failure: Failure, hooks: Hooks, limits: Limits) -> str:
-    body = [line for case in failure.earlier for line in _calls(case, len(case.expected), hooks)]
-    body += _calls(failure.case, failure.index + 1, hooks)
-    fault, expected = failure.outcome.fault, failure.expected
-    if fault is Fault.CHANGED_ARGS:
-        body[-1:] = [
-            f"args = {as_literal(failure.args)}",
-            f"{failure.case.function}(*args)",
-            f"assert args == {as_literal(failure.args)}",
-        ]
-    elif fault is Fault.CHANGED_ANSWER:
-        first = next(i for i, line in enumerate(body) if line.startswith("answer = "))
-        body[first] = "first = " + body[first].removeprefix("answer = ")
-        body += _asserts("first", failure.case.expected[0], None)
-    else:
-        focus = failure.mismatch.place if failure.mismatch and count_items(expected) > _CHECKED_WHOLE else None
-        names = hooks.returns.get(failure.case.function)
-        if names:
-            body[-1] = ", ".join(names) + body[-1].removeprefix("answer")
-        if fault is Fault.EXIT:
-            body[:0] = ["import os, sys", "os._exit = sys.exit"]
-            body[-1:] = ["try:", f"    {body[-1]}", "except SystemExit:", "    assert False, 'it ended the program'"]
-        if names:
-            for index, name in enumerate(names):
-                if not focus or focus[0] == index:
-                    body += _asserts(name, expected[index], focus and focus[1:])
-        else:
-            body += _asserts("answer", expected, focus)
-    if failure.verdict is Verdict.RECURSION_LIMIT and failure.case.size > _CHECKED_WHOLE:
+def write_reproducer(failure: Failure, hooks: Hooks, limits: Limits) -> str | None:
+    """None if it would be too large to be of use."""
+    case = failure.case
+    if not hooks.as_python and sum(len(part.payload) for part in (*failure.earlier, case)) > _MOST_BYTES:
+        return None
+    if case.kind == "stdio":
+        return _of_a_program(failure)
+    body = [line for earlier in failure.earlier if earlier.kind != "stdio" for line in _earlier(earlier, hooks)]
+    body += _calls(case, failure.index + 1, hooks)
+    body = _with_the_test(body, failure, hooks)
+    if failure.verdict is Verdict.RECURSION_LIMIT and case.size > _CHECKED_WHOLE:
         body[:0] = ["import sys", f"sys.setrecursionlimit(min(sys.getrecursionlimit(), {limits.recursion}))"]
-    if any("close(" in line for line in body):
-        tolerance = failure.case.tolerance
-        close = f"    return isclose(got, want, rel_tol={tolerance.relative}, abs_tol={tolerance.absolute})"
-        body[:0] = ["from math import isclose", "", "def close(got, want):", close, ""]
+    if any("assert close(" in line for line in body):
+        body[:0] = closeness(case.judging)
+    if any(re.search(r"\bnp\.", line) for line in body) and "import numpy as np" not in body[:1]:
+        body[:0] = ["import numpy as np"]
     # Inside a function, its names cannot replace any of the student's own.
     return "\n".join(["def reproduce():", *(f"    {line}".rstrip() for line in body), "", "", "reproduce()", ""])
 
 
+def _with_the_test(body: list[str], failure: Failure, hooks: Hooks) -> list[str]:
+    """`body` ends with the call that failed."""
+    case, fault, (*before, last) = failure.case, failure.outcome.fault, body
+    if fault is Fault.CHANGED_ARGS:
+        callee, named = last.removeprefix("answer = ").partition("(")[0], ", **kwargs" * bool(failure.kwargs)
+        given = [f"args = {as_literal(failure.args)}", *[f"kwargs = {as_literal(failure.kwargs)}"] * bool(named)]
+        if not case.passes_arrays and not named:
+            return [*before, *given, f"{callee}(*args)", f"assert args == {as_literal(failure.args)}"]
+        now, was = f"(args, {'kwargs' if named else '{}'})", as_literal((failure.args, failure.kwargs))
+        return [*before, *given, f"{callee}(*args{named})", f"np.testing.assert_equal({now}, {was})"]
+    if fault is Fault.CHANGED_ANSWER:
+        first = (
+            len(body) - 1 - [i for i, line in enumerate(reversed(body)) if line.startswith("answer = ")][failure.index]
+        )
+        body[first] = "first = " + body[first].removeprefix("answer = ")
+        return [*body, *asserts("first", case.expected[0], None, case.judging)]
+    if case.judging.raises:
+        return [*before, *_expecting_an_exception(last, case)]
+    names = hooks.returns.get(case.function) if case.kind == "call" and not case.judging.has_checker else None
+    run = [", ".join(names) + last.removeprefix("answer") if names else last]
+    if fault is Fault.EXIT:
+        before[:0] = ["import os, sys", "os._exit = sys.exit"]
+        run = ["try:", f"    {run[0]}", "except SystemExit:", "    assert False, 'it ended the program'"]
+    if case.judging.has_checker:
+        return [*before, *run, *_is_not(failure)]
+    expected = failure.expected
+    focus = failure.mismatch.place if failure.mismatch and count_items(expected) > _CHECKED_WHOLE else None
+    if not failure.mismatch and not is_within(expected, 1000) and not names:
+        return [*before, *run]  # the call itself fails
+    if not names:
+        is_lazy = isinstance(expected, list) and not case.judging.strict and isinstance(failure.outcome.answer, list)
+        return [*before, *run, *["answer = list(answer)"] * is_lazy, *asserts("answer", expected, focus, case.judging)]
+    chosen = [index for index in range(len(names)) if not focus or focus[0] == index]
+    tests = [line for i in chosen for line in asserts(names[i], expected[i], focus and focus[1:], case.judging)]
+    return [*before, *run, *tests]
+
+
+def _expecting_an_exception(call: str, case: Case) -> list[str]:
+    names, message = case.judging.raises, case.judging.message
+    return [
+        "try:",
+        f"    {call}",
+        "except BaseException as error:",
+        f"    assert any(kind.__name__ in {names!r} for kind in type(error).__mro__), repr(error)",
+        *([f"    assert ', '.join(map(str, error.args)) == {message!r}, repr(error)"] if message is not None else []),
+        "else:",
+        f"    assert False, {'it should raise ' + ' or '.join(names)!r}",
+    ]
+
+
+def _is_not(failure: Failure) -> list[str]:
+    """The teacher's checker stays outside, so this only tells the one wrong answer from others."""
+    if not failure.mismatch or not is_within(failure.mismatch.got, 10_000):
+        return []
+    try:
+        tests = list(asserts("answer", as_plain(failure.mismatch.got), None, failure.case.judging))
+    except TypeError:  # it cannot be written as Python
+        return ["print(answer)"]
+    return [
+        "try:",
+        *(f"    {line}" for line in tests),
+        "except Exception:",
+        "    return",
+        f"assert False, {failure.mismatch.why!r}",
+    ]
+
+
+def _earlier(case: Case, hooks: Hooks) -> list[str]:
+    *before, last = _calls(case, len(case.expected), hooks)
+    return [*before, *(["try:", f"    {last}", "except Exception:", "    pass"] if case.judging.raises else [last])]
+
+
 def _calls(case: Case, count: int, hooks: Hooks) -> list[str]:
-    turns = case.args[:count]
-    lines, texts = (hooks.as_python or as_named_parts)(turns)
-    for turn, (args, arguments) in enumerate(zip(turns, texts, strict=True)):
+    turns = case.turns[:count]
+    flat = [(*args, *kwargs.values()) for args, kwargs in turns]
+    lines, texts = (hooks.as_python if hooks.as_python and case.kind == "call" else as_named_parts)(flat)
+    made = set()
+    for (args, kwargs), written in zip(turns, texts, strict=True):
         for position, argument in enumerate(args):
-            kind = type(argument)
-            if "reuse-args" in case.options and can_be_filled(argument) and kind is type(turns[0][position]):
-                name, text = f"{kind.__name__}{position}", arguments[position]
-                lines += [f"{name}.clear()", filling(name, argument, text)] if turn else [f"{name} = {text}"]
-                arguments[position] = name
-        lines.append(f"answer = {case.function}({', '.join(arguments)})")
+            if type(argument) in reused_kinds(case.options):
+                name, text = f"{type(argument).__name__}{position}", written[position]
+                new = f"{name} = {text}{'.copy()' * text.isidentifier()}"
+                lines += [f"{name}.clear()", filling(name, argument, text)] if name in made else [new]
+                written[position] = name
+                made.add(name)
+        arguments = ", ".join([*written[: len(args)], *map("{}={}".format, kwargs, written[len(args) :])])
+        definitions, run = steps.as_python(case, arguments) if case.steps else ([], f"{case.function}({arguments})")
+        lines += [*definitions, f"answer = {run}"]
     return lines
 
 
-def _asserts(name: str, expected: Any, focus: Place | None) -> Iterator[str]:
-    parts: Any = ()
-    if isinstance(expected, float):
-        yield f"assert close({name}, {as_literal(expected)}), {name}"
-    elif isinstance(expected, dict):
-        yield f"assert set({name}.keys()) == " + (f"{{{as_literal(list(expected))[1:-1]}}}" if expected else "set()")
-        parts = expected.items()
-    elif isinstance(expected, tuple | list):
-        yield f"assert len({name}) == {len(expected)}"
-        parts = enumerate(expected)
-    else:
-        yield f"assert {name} == {as_literal(expected)}"
-    for key, part in parts:
-        if focus is None or focus[:1] == (key,):
-            yield from _asserts(f"{name}[{as_literal(key)}]", part, focus and focus[1:])
+def _of_a_program(failure: Failure) -> str:
+    case = failure.case
+    lines = [
+        RUNS_THE_FILE,
+        "import subprocess, sys",
+        f"text = {failure.args[0]!r}",
+        "command = [sys.executable, sys.argv[1]]",
+        "done = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)",
+        "print(done.stdout)",
+    ]
+    if case.judging.has_checker or case.judging.raises:
+        return "\n".join([*lines, f"assert done.stdout != {failure.outcome.answer!r}, 'this output is not right'", ""])
+    if case.judging.strict:
+        split = "[line.rstrip() for line in {}.rstrip().splitlines()]"
+        return "\n".join(
+            [*lines, f"assert {split.format('done.stdout')} == {split.format(repr(failure.expected))}", ""]
+        )
+    test = [
+        f"words, wanted = done.stdout.split(), {failure.expected!r}.split()",
+        "assert len(words) == len(wanted), wanted",
+        "for got, want in zip(words, wanted):",
+        "    assert got == want or ('.' in got + want and close(float(got), float(want))), want",
+    ]
+    return "\n".join([*lines, *closeness(case.judging), *test, ""])

@@ -1,19 +1,21 @@
 """Reduce a failing case until it is easy to check by hand.
 
-The problem supplies the steps; each accepted one fails in the same way. The budget counts calls, so the result
-is repeatable, but it may not be the smallest.
+The problem supplies the steps, through a strategy or a hook, so its preconditions still hold. Each accepted step fails
+in the same way. The budget counts calls, so the result is repeatable, but it may not be the smallest.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from judge.authoring import Case, Failure, Verdict
+from judge.authoring.cases import Search
 from judge.grading.faults import OUT_OF_TIME
 from judge.grading.retrying import COSTLY
 from judge.grading.session import Session
 
 _BUDGET = 400  # calls, where a large case counts as several
 _SIZE_OF_A_CALL = 250
+_GENERATED_BUDGET, _BYTES_OF_A_CALL, _COSTLY_CALL = 3000, 5000, 150
 _SHALLOW_SIZE = 50
 _EARLIER_CASES_TRIED = 6
 
@@ -47,8 +49,27 @@ def shrink(
     return best
 
 
+def shrink_generated(failure: Failure, search: Search, run: Callable[[Case], Failure | None]) -> Failure:
+    if not _worth_shrinking(failure):
+        return failure
+    failing: dict[object, Failure | None] = {}
+    budget = _GENERATED_BUDGET
+
+    def fails_alike(case: Case) -> bool:
+        nonlocal budget
+        if (key := case.identity) not in failing and budget > 0:
+            found = run(case)
+            budget -= _COSTLY_CALL if found and found.verdict in COSTLY else 1 + len(case.payload) // _BYTES_OF_A_CALL
+            failing[key] = found if found and same_way(found, failure) else None
+        return bool(failing.get(key))
+
+    smallest = search(fails_alike)
+    found = failing[smallest.identity] if smallest else None
+    return replace(found, check=failure.check) if found else failure
+
+
 def _worth_shrinking(failure: Failure) -> bool:
-    if len(failure.case.expected) > 1 or failure.case.options:
+    if len(failure.case.expected) > 1 or (failure.case.options and not failure.case.is_generated):
         return False
     if failure.verdict is Verdict.RECURSION_LIMIT:
         return failure.case.size <= _SHALLOW_SIZE  # in a large case, the size is the cause

@@ -30,7 +30,7 @@ def as_markdown(report: Report) -> str:
     ]
     for number, finding in enumerate(report.findings, start=1):
         parts.append(f"### {number}. {for_markdown(phrases.finding_title(finding))}")
-        parts.append("\\\n".join(map(for_markdown, filter(str.strip, phrases.finding_details(finding)))))
+        parts.append("\\\n".join(map(_indented, filter(str.strip, phrases.finding_details(finding)))))
         if finding.reproducer:
             parts.append(_folded("Reproducer", finding.reproducer))
     parts += [f"Note: {for_markdown(note)}" for note in report.notes]
@@ -38,6 +38,10 @@ def as_markdown(report: Report) -> str:
         parts.append(_folded("Printed output" + " (cut)" * report.output_cut, report.output))
     parts.append(f"Problem: {for_markdown(report.problem)}. Isolation: {report.isolation}.")
     return "\n\n".join(parts) + "\n"
+
+
+def _indented(line: str) -> str:
+    return "&nbsp;" * (len(line) - len(line.lstrip(" "))) + for_markdown(line.lstrip(" "))
 
 
 def _folded(title: str, text: str) -> str:

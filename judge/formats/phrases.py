@@ -3,14 +3,17 @@
 from typing import TYPE_CHECKING
 
 from judge.authoring import Verdict
-from judge.grading.report import Finding, GoalResult, Report, Status
+from judge.grading.report import RUNS_THE_FILE, Finding, GoalResult, Report, Status
 
 if TYPE_CHECKING:
     from judge.gradebook.marks import Mark
 
 
 def headline(report: Report) -> str:
-    return f"{report.score} / {report.max_score}, {'accepted' if report.accepted else 'not accepted'}"
+    verdict = "accepted" if report.accepted else "not accepted"
+    return f"{report.score} / {report.max_score}, {verdict}" + (
+        f" (metric {report.metric:g})" if report.metric is not None else ""
+    )
 
 
 def mark_lines(mark: "Mark") -> list[str]:
@@ -47,6 +50,12 @@ def shortfalls(report: Report, goal: GoalResult) -> list[str]:
 
 def _some(names: list[str]) -> str:
     return "; ".join(names[:4]) + (f"; and {len(names) - 4} more" if len(names) > 4 else "")
+
+
+def how_to_run(reproducer: str) -> str:
+    if reproducer.startswith(RUNS_THE_FILE):
+        return "run this as its first line says"
+    return "run this after your code, in a copy of your file"
 
 
 def finding_title(finding: Finding) -> str:

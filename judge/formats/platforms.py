@@ -29,10 +29,14 @@ def as_gradescope(report: Report) -> str:
     leaderboard: list[dict[str, Any]] = [{"name": "Score", "value": report.score}]
     if report.accepted:  # a wrong file is quick, because its later checks never run
         leaderboard.append({"name": "CPU seconds", "value": report.cpu_seconds, "order": "asc"})
+    if report.metric is not None:
+        leaderboard.insert(1, {"name": "Metric", "value": report.metric, "order": "asc"})
     output = [phrases.headline(report), *report.notes]
     for finding in report.findings[:1]:
         if finding.reproducer and len(finding.reproducer) < _REPRODUCER_SIZE:
-            output.append(f"{finding.title}. To see it, run this after your code:\n{finding.reproducer}")
+            output.append(
+                f"{finding.title}. To see it, {phrases.how_to_run(finding.reproducer)}:\n{finding.reproducer}"
+            )
     if report.output:
         output.append(f"Your code printed{' (cut)' * report.output_cut}:\n{report.output}")
     output.append(f"Isolation: {report.isolation}.")

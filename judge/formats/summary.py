@@ -32,6 +32,7 @@ class Row:
     statuses: tuple[Status | None, ...] = ()
     mistakes: tuple[str, ...] = ()
     relative_cpu: float | None = None  # of an accepted solution, against the problem's own
+    metric: float | None = None
     isolation: str = ""
     fingerprint: str = ""
 
@@ -112,15 +113,23 @@ class Summary:
             Section("Most common mistakes", ["Mistake", "Students"], self.mistakes[:_TOP]),
         ]
 
-    def people(self) -> list[Section]:
+    def _leaderboard(self) -> Section:
+        if measured := sorted((row.metric, row.label) for row in self.rows if row.metric is not None):
+            numbers = [number for number, _ in measured]
+            rows = [(numbers.index(number) + 1, label, f"{number:g}") for number, label in measured[:_TOP]]
+            note = "Accepted solutions, by the problem's metric. Lower is better."
+            return Section("Leaderboard", ["Rank", "Student", "Metric"], rows, note)
         timed = sorted((row for row in self.rows if row.relative_cpu), key=lambda row: row.relative_cpu or 0)
+        return Section(
+            "Leaderboard",
+            ["Rank", "Student", "CPU time"],
+            [(rank, row.label, f"{row.relative_cpu:.2f}x") for rank, row in enumerate(timed[:_TOP], start=1)],
+            "Accepted solutions, by CPU time relative to the reference solution.",
+        )
+
+    def people(self) -> list[Section]:
         return [
-            Section(
-                "Leaderboard",
-                ["Rank", "Student", "CPU time"],
-                [(rank, row.label, f"{row.relative_cpu:.2f}x") for rank, row in enumerate(timed[:_TOP], start=1)],
-                "Accepted solutions, by CPU time relative to the reference solution.",
-            ),
+            self._leaderboard(),
             Section(
                 "Marks that moved",
                 ["Student", "Before", "Now"],

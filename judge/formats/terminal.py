@@ -3,13 +3,14 @@
 import textwrap
 from collections.abc import Iterator
 
+from judge.authoring import Verdict
 from judge.formats import phrases
 from judge.formats.escaping import for_log
 from judge.grading.report import Report
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "1;32", "33"
 _STATUS_STYLE = {"met": _GREEN, "not met": _RED, "waiting": _YELLOW}
-_REPRODUCER_LINES = 25
+_REPRODUCER_LINES, _REPRODUCER_CHARACTERS = 25, 3000
 _OUTPUT_LINES = 12
 
 Line = list[tuple[str, str]]  # pieces of text, each with its style
@@ -31,7 +32,9 @@ def _lines(report: Report, width: int) -> Iterator[Line]:
     yield [(f"{report.submission}: ", _BOLD), (phrases.headline(report), _GREEN if report.accepted else _RED)]
     yield []
     longest = max(len(goal.id) for goal in report.goals)
-    loaded = any(finding.reproducer for finding in report.findings)
+    loaded = any(
+        check.failed and check.verdict is not Verdict.LOAD_ERROR for goal in report.goals for check in goal.checks
+    )
     for goal in report.goals:
         status = phrases.status(goal)
         style = _STATUS_STYLE[status] if goal.max_score or goal.met else _YELLOW
@@ -48,9 +51,9 @@ def _lines(report: Report, width: int) -> Iterator[Line]:
         for text in phrases.finding_details(finding):
             yield from wrapped(text, 3)
     first = report.findings[0].reproducer if report.findings and not report.accepted else None
-    if first and first.count("\n") <= _REPRODUCER_LINES:
+    if first and first.count("\n") <= _REPRODUCER_LINES and len(first) <= _REPRODUCER_CHARACTERS:
         yield []
-        yield [("To see mistake 1 without the judge, run this after your code, in a copy of your file:", _BOLD)]
+        yield [(f"To see mistake 1 without the judge, {phrases.how_to_run(first)}:", _BOLD)]
         yield from ([(line, _DIM)] for line in first.splitlines() if line)
     elif first:
         yield []

@@ -1,7 +1,14 @@
-"""A submission's answer, from the JSON in which the worker sends it."""
+"""A submission's answer, from the JSON and the attached bytes in which the worker sends it."""
 
+import math
+import re
 from dataclasses import dataclass
 from typing import Any
+
+from judge.authoring.comparing import Listed
+from judge.sandbox.worker.packing import ARRAY_KINDS
+
+_DTYPE = re.compile(rf"[<>|][{ARRAY_KINDS}][1-9][0-9]{{0,6}}")
 
 
 @dataclass(frozen=True)
@@ -14,22 +21,57 @@ class Opaque:
         return self.description
 
 
-def decode(plain: Any) -> Any:
-    """The inverse of the worker's `to_plain`. A forged reply raises TypeError, ValueError or KeyError."""
-    if type(plain) is list:
-        return [item if type(item) is float else decode(item) for item in plain]
-    if type(plain) is not dict:
-        return plain
-    if "map" in plain:
-        keys, items = plain["map"]
-        return dict(zip([key if type(key) is str else _hashable(key) for key in keys], decode(items), strict=True))
-    if "int" in plain:
-        return int(plain["int"], 16)
-    return frozenset(map(_hashable, plain["set"])) if "set" in plain else Opaque(str(plain["other"])[:200])
+def decode(plain: Any, attached: memoryview, max_items: int) -> Any:
+    """The inverse of the worker's `to_plain`. A forged reply raises TypeError, ValueError or LookupError."""
+    offset = 0
+
+    def read(thing: Any) -> Any:
+        if type(thing) is list:
+            return [item if type(item) is float else read(item) for item in thing]
+        if type(thing) is not dict:
+            return thing
+        [(tag, content)] = thing.items()
+        match tag:
+            case "tuple":
+                return tuple(read(content))
+            case "map":
+                keys, items = map(read, content)
+                return dict(zip([key if type(key) is str else _hashable(key) for key in keys], items, strict=True))
+            case "set":
+                return frozenset(map(_hashable, read(content)))
+            case "sequence":
+                listed = Listed(read(content[1]))
+                listed.kind = str(content[0])[:80]
+                return listed
+            case "array":
+                return array(*content)
+        return _SCALARS[tag](content)
+
+    def array(dtype: str, shape: list[int] | None) -> Any:
+        import numpy  # slow to import, and only answers with arrays need it
+
+        nonlocal offset
+        if not _DTYPE.fullmatch(dtype) or not 0 <= math.prod(side or 1 for side in shape or ()) <= max_items:
+            raise ValueError
+        found = numpy.ndarray(shape or (), dtype, attached, offset)
+        offset += found.nbytes
+        if found.dtype.kind == "U" and found.ravel().view(f"{dtype[0]}u4").max(initial=0) > 0x10FFFF:
+            raise ValueError
+        return found[()] if shape is None else found
+
+    return read(plain)
 
 
-def _hashable(plain: Any) -> Any:
-    if type(plain) is list:
-        return tuple(map(_hashable, plain))
-    key = decode(plain)
+_SCALARS: dict[str, Any] = {
+    "int": lambda digits: int(digits, 16),
+    "complex": lambda parts: complex(*map(float, parts)),
+    "bytes": bytes.fromhex,
+    "bytearray": bytearray.fromhex,
+    "other": lambda description: Opaque(str(description)[:200]),
+}
+
+
+def _hashable(key: Any) -> Any:
+    if isinstance(key, list | tuple):
+        return tuple(map(_hashable, key))
     return Opaque("a mapping") if isinstance(key, dict) else key

@@ -1,14 +1,17 @@
 """Run the checks, and decide which one each failure belongs to."""
 
+import functools
 import logging
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 
-from judge.authoring import Case, Failure
+from judge.authoring import Case, Failure, Fault, Outcome, Verdict
 from judge.course.suite import Suite, SuiteCheck
+from judge.grading.forbidden import Inspection
 from judge.grading.retrying import COSTLY, attempt
 from judge.grading.session import Session
+from judge.intake.submission import Submission
 
 _QUICK_SIZE = 20
 _log = logging.getLogger(__name__)
@@ -28,9 +31,9 @@ class Checked:
         return tuple(dict.fromkeys(found))
 
 
-def run_checks(suite: Suite, session: Session, counted: Collection[str]) -> Checked:
-    """`counted` are the checks that are worth points."""
-    checked = Checked()
+def run_checks(suite: Suite, session: Session, counted: Collection[str], *, is_alone: bool = True) -> Checked:
+    """`counted` are the checks that are worth points. The file `is_alone` if it answers no other problem."""
+    checked, forbidden = Checked(), _forbidden(suite, session.submission, is_alone)
     beneath: dict[str, list[str]] = {}  # all that a check needs or builds on, also at second hand
     costly: set[str] = set()
     passed: list[Case] = []
@@ -41,9 +44,13 @@ def run_checks(suite: Suite, session: Session, counted: Collection[str]) -> Chec
         direct = [*check.needs, *check.builds_on]
         beneath[check.id] = list(dict.fromkeys(id for near in direct for id in [*beneath[near], near]))
         causes = checked.causes(beneath[check.id])
+        if check.id in forbidden:
+            checked.failures[check.id] = forbidden[check.id]
+            continue
         if costly.intersection(beneath[check.id]) or checked.causes(check.needs):
             checked.blocked[check.id] = causes
             continue
+        session.hush(check.hidden)
         failure = _run_check(check, session, passed, stale)
         _log.debug("check %s: %s", check.id, failure.verdict if failure else "passed")
         calls_owed = 0 if len(session.history) >= calls_owed else calls_owed
@@ -53,22 +60,39 @@ def run_checks(suite: Suite, session: Session, counted: Collection[str]) -> Chec
             checked.blocked[check.id] = causes
         elif failure:
             checked.failures[check.id] = failure
+    session.hush(False)
     stale.sort(key=lambda failure: failure.check not in counted)
     if stale_check and not (stale and stale[0].check in counted) and not checked.causes([stale_check]):
         stale[:0] = _outlast(calls_owed, passed, session)
     # State that is left over is one mistake, however many cases meet it.
     for failure in stale[:1]:
-        charged = stale_check if stale_check and failure.check in ("", *counted) else failure.check
+        can_move = not failure.check or (failure.check in counted and not suite.checks[failure.check].hidden)
+        charged = stale_check if stale_check and can_move else failure.check
         if not checked.causes([charged]):
             checked.failures[charged] = replace(failure, check=charged)
     return replace(checked, keeps_state=bool(stale))
+
+
+def _forbidden(suite: Suite, submission: Submission, is_alone: bool) -> dict[str, Failure]:
+    """A check fails, without being run, if the code that it would run uses what is forbidden."""
+    if not suite.forbid:
+        return {}
+    runs_scripts = any(case.kind == "stdio" for case in suite.cases)
+    inspection = Inspection(submission, suite.forbid, dict(suite.provided), runs_scripts)
+    first_breach = functools.cache(functools.partial(inspection.first_breach, with_all_imports=is_alone))
+    failures = {}
+    for check in suite.checks.values():
+        if breach := min(filter(None, (first_breach(case.names) for case in check.cases)), default=None):
+            outcome = Outcome(fault=Fault.FORBIDDEN, text=breach.entry, line=breach.line)
+            failures[check.id] = Failure(check.cases[0], 0, Verdict.FORBIDDEN, outcome, check=check.id)
+    return failures
 
 
 def _run_check(check: SuiteCheck, session: Session, passed: list[Case], stale: list[Failure]) -> Failure | None:
     for case in check.cases:
         failure = attempt(case, session)
         if not failure:
-            passed.append(case)
+            passed += [] if check.hidden else [case]
         elif failure.earlier:
             stale.append(replace(failure, check=check.id))
         else:

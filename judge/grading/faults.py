@@ -27,6 +27,12 @@ MEANINGS = {
         ),
         is_self_reported=True,
     ),
+    Fault.ASSERTION: Meaning(
+        "fails the test{reason}",
+        Diagnosis("wrong-answer", "A wrong answer"),
+        Verdict.WRONG_ANSWER,
+        is_self_reported=True,
+    ),
     Fault.RECURSION: Meaning(
         diagnosis=Diagnosis("recursion-limit", "The recursion goes too deep"),
         verdict=Verdict.RECURSION_LIMIT,
@@ -86,7 +92,8 @@ MEANINGS = {
         Verdict.WRONG_ANSWER,
     ),
     Fault.LOAD: Meaning(verdict=Verdict.LOAD_ERROR, rescues=_ANY_RESCUE),
-    Fault.MISSING: Meaning(verdict=Verdict.LOAD_ERROR, rescues=Rescue.NONE),
+    Fault.MISSING: Meaning(verdict=Verdict.LOAD_ERROR, rescues=Rescue.NONE, is_self_reported=True),
+    Fault.FORBIDDEN: Meaning(verdict=Verdict.FORBIDDEN, rescues=Rescue.NONE),
     Fault.REBINDING: Meaning("would have replaced your function {text}", is_self_reported=True),
     Fault.TRIAL: Meaning("calls your function, and grading failed with such tests left in", is_self_reported=True),
     Fault.LENGTHY: Meaning("takes long, and grading failed with it left in", is_self_reported=True),
@@ -98,6 +105,7 @@ def what_it_did(outcome: Outcome) -> str:
     """Completes "Your code ...", without quoting any limit."""
     return MEANINGS[outcome.fault].deed.format(
         text=outcome.text,
+        reason=f": {outcome.text}" if outcome.text else "",
         error=f"{outcome.type}: {outcome.text}" if outcome.text else outcome.type,
         death=f"crashed Python itself ({outcome.text})" if outcome.text else "ended the whole program",
     )

@@ -1,6 +1,6 @@
 """Read what a submission's process sent, or how it was stopped. Nothing in a reply is trusted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from judge.authoring import Case, Fault, Outcome
@@ -43,16 +43,20 @@ def read_loading(reply: Reply, seconds: float) -> Loading:
 def read_outcome(reply: Reply, case: Case) -> Outcome:
     try:
         if isinstance(reply, Stopped) or "fault" in reply:
-            return _fault(reply)
-        if reply.get("args_changed"):
-            return Outcome(fault=Fault.CHANGED_ARGS)
-        if "first_answer" in reply and case.mismatch(0, decode(reply["first_answer"])):
-            return Outcome(fault=Fault.CHANGED_ANSWER)
+            outcome = _fault(reply)
+            # The name is shown even for a hidden case, so it must not be the submission's to choose.
+            if outcome.fault is Fault.MISSING and outcome.text not in case.names:
+                return replace(outcome, fault=Fault.EXCEPTION, text=f"your file has no {outcome.text}")
+            return outcome
+        answer = decode(reply["answer"], reply["attached"], case.max_items)
+        if "prompted" in reply:
+            prompted = str(reply["prompted"])
+            return Outcome(prompted) if case.judging.strict else Outcome(answer, prompted=prompted)
         if "lines" in reply:
             lines = {int(line): int(count) % 10**12 for line, count in reply["lines"]}
             frames, seconds = int(reply["frames"]) % 10**6, float(reply["seconds"])
-            return Outcome(decode(reply["answer"]), lines=lines, frames=frames, cpu_seconds=seconds)
-        return Outcome(decode(reply["answer"]))
+            return Outcome(answer, lines=lines, frames=frames, cpu_seconds=seconds)
+        return Outcome(answer)
     except _FORGED:
         return Outcome(fault=Fault.GARBLED)
 
@@ -62,8 +66,14 @@ def _fault(reply: Reply) -> Outcome:
         return Outcome(fault=reply.fault, text=reply.cause, line=reply.line)
     if not MEANINGS[fault := Fault(reply["fault"])].is_self_reported:
         raise ValueError
-    kind, text = str(reply["type"])[:80], str(reply["text"])[:300]
-    return Outcome(fault=fault, type=kind, text=text, line=_line(reply["line"]))
+    return Outcome(
+        fault=fault,
+        type=str(reply["type"])[:80],
+        text=str(reply["text"])[:300],
+        line=_line(reply["line"]),
+        bases=tuple(map(str, reply.get("bases", ())[:20])),
+        step=_line(reply.get("step", 0)),
+    )
 
 
 def _line(number: Any) -> int:
@@ -73,4 +83,6 @@ def _line(number: Any) -> int:
 def _skipped(record: dict[str, Any]) -> Skipped:
     outcome = _fault(record)
     reason = f"it {what_it_did(outcome)}"
-    return Skipped(outcome.line, reason, (str(record["defines"]),), in_part=outcome.fault is Fault.REBINDING)
+    return Skipped(
+        outcome.line, reason, tuple(map(str, record["defines"][:20])), in_part=outcome.fault is Fault.REBINDING
+    )

@@ -7,6 +7,9 @@ from enum import StrEnum
 from judge.authoring import Verdict
 
 SCHEMA = 1
+RUNS_THE_FILE = (
+    "# Save this as reproduce.py, and run: python reproduce.py YOUR_FILE.py"  # begins a program's reproducer
+)
 
 
 class Status(StrEnum):
@@ -74,6 +77,7 @@ class Report:
     output: str = ""
     output_cut: bool = False
     cpu_seconds: float = 0.0  # spent in the graded calls
+    metric: float | None = None  # of an accepted file, if the problem has one; lower is better
 
     def goal(self, id: str) -> GoalResult:
         return {goal.id: goal for goal in self.goals}[id]

@@ -50,7 +50,7 @@ def _rescue(failure: Failure, earlier: Sequence[Case], session: Session) -> Fail
     for rescues in dict.fromkeys([before | suited, before | (suited & ~Rescue.NO_TRIALS)]):
         if rescues == before:
             break
-        _log.debug("trying again with %s", rescues)
+        _log.debug("trying again with these rescues: %s", ", ".join(str(rescue.name).lower() for rescue in rescues))
         session.reload(rescues)
         if session.load():
             break
@@ -90,6 +90,7 @@ def _needless(session: Session) -> Rescue:
 def notes(session: Session) -> Iterator[str]:
     """All that was not run as it is written."""
     where, silenced = session.submission.where, session.loading.silenced
+    yield from filter(None, [session.submission.note])
     for skipped in session.skipped:
         yield f"Skipped {'part of ' * skipped.in_part}{where(skipped.line)}: {skipped.reason}."
     if silenced:

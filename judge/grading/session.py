@@ -6,15 +6,18 @@ A session keeps the clocks, and decides nothing. What to try after a failure is 
 import logging
 import math
 from dataclasses import replace
+from typing import Any, Literal
 
-from judge.authoring import Case, Failure, Fault, Outcome, Verdict
-from judge.course.settings import Limits
+from judge.authoring import Case, Failure, Fault, Outcome, compare
+from judge.authoring.cases import UNFORESEEN_ITEMS
+from judge.authoring.comparing import EXACT
+from judge.course.settings import Settings
 from judge.course.suite import Suite
-from judge.grading.faults import MEANINGS
+from judge.grading.judging import failure_of
 from judge.grading.replies import Loading, read_loading, read_outcome
 from judge.intake.submission import Skipped, Submission
-from judge.sandbox.backend import Allowance, Backend, Bounds, Exchange, Process, Stopped
-from judge.sandbox.worker.messages import Call, Load, Message, Rescue
+from judge.sandbox.backend import Allowance, Backend, Bounds, Exchange, Imports, Process, Stopped
+from judge.sandbox.worker.messages import Call, Load, Message, Recall, Rescue
 
 _log = logging.getLogger(__name__)
 _REPLY_BYTES, _REPLY_BYTES_PER_ITEM = 16 << 20, 20
@@ -23,21 +26,24 @@ _RESERVE = 0.2  # of the time for waiting, on top of it
 
 class Session:
     def __init__(
-        self, backend: Backend, submission: Submission, suite: Suite, limits: Limits, is_discreet: bool
+        self, backend: Backend, submission: Submission, suite: Suite, settings: Settings, is_discreet: bool
     ) -> None:
         self.submission = submission
-        self.limits = limits
+        self.limits = limits = settings.limits
         self.is_discreet = is_discreet  # whether the file must be kept from telling of cases that are not shown
         self.isolation = ""  # known once a process has been started
         self.rescues = Rescue.NONE
         self.loadings: dict[Rescue, Loading] = {}  # the first with each set of rescues
         self.history: list[Case] = []  # what has run since the file was last loaded
         self.output = bytearray()
+        self.answers: dict[tuple[int, int], Any] = {}  # right ones, by the case's id and the call, if there is a metric
         self.seconds_in_calls = 0.0  # of those whose output is kept
         self._most_output = (limits.output_kb << 10) + 1  # one byte more shows that something was cut
         self._printed_while_loading = 0
         self._backend = backend
         self._suite = suite
+        self._imports = Imports(settings.allowed_imports, f"{submission.code}\nimport {', '.join(suite.imports)}")
+        self._is_hushed = False
         self._process: Process | None = None
         self._is_loaded = False
         self._seconds_left = limits.total_seconds
@@ -66,7 +72,7 @@ class Session:
     def reload(self, rescues: Rescue | None = None) -> None:
         """The next call meets the file newly loaded, in a new namespace."""
         if self.history or rescues not in (None, self.rescues):
-            if self.is_discreet:
+            if self.is_discreet or self._is_hushed:
                 self.close()  # or it could carry cases over in another module
             self.history, self._is_loaded = [], False
             self.rescues = self.rescues if rescues is None else rescues
@@ -85,36 +91,52 @@ class Session:
             self._process.close()
         self._process, self.history, self._is_loaded = None, [], False
 
+    def hush(self, is_hidden: bool) -> None:
+        """While the cases are hidden, nothing is kept of what is printed. Then the process that met them is ended."""
+        if self._is_hushed and not is_hidden and self._process:
+            self.close()
+            self._waiting_left += self.loading.seconds  # loading again is our choice, so it is at our cost
+            self._seconds_left += self.loading.seconds
+        self._is_hushed = is_hidden
+
     def run(self, case: Case, *, keep_output: bool = False) -> Failure | None:
         for index in range(len(case.expected)):
             outcome = self.call(case, index, keep_output=keep_output)
-            if outcome.fault:
-                return Failure(case, index, MEANINGS[outcome.fault].verdict, outcome)
-            if mismatch := case.mismatch(index, outcome.answer):
-                verdict = Verdict.WRONG_ANSWER if mismatch.kind == "value" else Verdict.MALFORMED_ANSWER
-                return Failure(case, index, verdict, outcome, mismatch)
+            if not outcome.fault and (broken := self._broken_promise(case, index)):
+                outcome = Outcome(fault=broken)
+            if failure := failure_of(case, index, outcome):
+                return failure
+            if self._suite.has_metric and not outcome.fault:
+                self.answers[id(case), index] = outcome.answer
         return None
 
-    def call(self, case: Case, index: int = 0, *, trace: bool = False, keep_output: bool = False) -> Outcome:
+    def call(
+        self, case: Case, index: int = 0, *, trace: bool = False, keep_output: bool = False, listen: bool = False
+    ) -> Outcome:
+        """With `keep_output`, what it prints goes into the report. With `listen`, it goes into the outcome."""
         if refusal := self.load():
             return refusal
-        if case.function not in self.loading.functions:
+        if case.kind == "call" and case.function not in self.loading.functions:
             return Outcome(fault=Fault.MISSING, text=case.function)
         if not index:
             self.history.append(case)
-        payload, room = b"" if index else case.payload, self._output_room(keep_output)
-        exchange = self._ask(
-            Call(case.function, payload, index, case.options, case.max_items, trace, room),
-            Allowance(
-                cpu_seconds=min(self.limits.seconds_for(case.size), self._seconds_left),
-                idle_seconds=min(self._idle_limit, self._waiting_left),
-                joint_seconds=math.inf,
-                reply_bytes=_REPLY_BYTES + _REPLY_BYTES_PER_ITEM * case.max_items,
-            ),
+        message = Call(
+            kind=case.kind,
+            function=case.steps or case.function,
+            payload=b"" if index else case.payload,
+            turn=index,
+            options=case.options,
+            max_items=case.max_items,
+            typed=case.is_typed or self._suite.has_metric,
+            trace=trace,
+            output_room=self._most_output if listen else self._output_room(keep_output and not self._is_hushed),
         )
+        cpu_seconds = min(self.limits.seconds_for(case.size, case.seconds), self._seconds_left)
+        exchange = self._ask(message, self._allowance(cpu_seconds, case.max_items), keep_output=not listen)
         self.seconds_in_calls += exchange.cpu_seconds if keep_output else 0.0
         self._waiting_left -= exchange.idle_seconds
         outcome = read_outcome(exchange.reply, case)
+        outcome = replace(outcome, printed=exchange.printed.decode(errors="replace")) if listen else outcome
         if outcome.fault is Fault.IDLE:
             self._idle_limit = self.limits.idle_seconds / 5  # a file that always sleeps is not waited for each time
         if isinstance(exchange.reply, Stopped) or outcome.fault in (Fault.MEMORY, Fault.GARBLED):
@@ -135,6 +157,30 @@ class Session:
                 return (not self.loading.failure and self._out_of_time()) or replace(loading.failure, fault=Fault.LOAD)
         return replace(self.loading.failure, fault=Fault.LOAD) if self.loading.failure else self._out_of_time()
 
+    def _broken_promise(self, case: Case, index: int) -> Fault:
+        """Looked into after the call, so that it takes none of the call's time."""
+        if "keeps-args" in case.options:
+            before = case.turns[index]
+            now = self._recalled("arguments", replace(case, max_items=len(case.payload) + UNFORESEEN_ITEMS))
+            if now.fault or compare(before, now.answer, tolerance=EXACT):
+                return now.fault or Fault.CHANGED_ARGS
+        if "keeps-answers" in case.options and index:
+            now = self._recalled("first answer", case)
+            if now.fault or case.difference(case.expected[0], now.answer):
+                return now.fault or Fault.CHANGED_ANSWER
+        return Fault.NONE
+
+    def _recalled(self, what: Literal["arguments", "first answer"], case: Case) -> Outcome:
+        message = Recall(what, case.max_items, case.is_typed or case.passes_arrays)
+        reply = self._ask(message, self._allowance(self.limits.load_seconds, case.max_items)).reply
+        if isinstance(reply, Stopped):
+            self.close()
+        return read_outcome(reply, case)
+
+    def _allowance(self, cpu_seconds: float, max_items: int) -> Allowance:
+        idle_seconds = min(self._idle_limit, self._waiting_left)
+        return Allowance(cpu_seconds, idle_seconds, math.inf, _REPLY_BYTES + _REPLY_BYTES_PER_ITEM * max_items)
+
     def _out_of_time(self, needed: float = 0.0) -> Outcome | None:
         if self._seconds_left <= 0:
             return Outcome(fault=Fault.TOTAL)
@@ -146,7 +192,10 @@ class Session:
             source=self.submission.code,
             modules=self.submission.modules,
             helpers=self._suite.helpers,
+            provided=None if self._process else dict(self._suite.provided),
+            preload=self._suite.imports,
             graded=self._suite.functions,
+            is_script=self._suite.is_for_scripts,
             rescues=self.rescues.value,
             recursion=limits.recursion,
             longest_pause=limits.idle_seconds,
@@ -155,7 +204,6 @@ class Session:
         cpu_seconds = min(limits.load_seconds, self._seconds_left)
         exchange = self._ask(message, Allowance(cpu_seconds, limits.load_seconds, self._waiting_left, _REPLY_BYTES))
         seconds = exchange.cpu_seconds + exchange.idle_seconds
-        _log.debug("the file's top level ran for %.3f s", seconds)
         self._waiting_left -= seconds
         self._printed_while_loading = self._printed_while_loading if self.loadings else len(self.output)
         return read_loading(exchange.reply, seconds)
@@ -163,15 +211,15 @@ class Session:
     def _output_room(self, keep_output: bool) -> int:
         return self._most_output - len(self.output) if keep_output else 0
 
-    def _ask(self, message: Message, allowance: Allowance) -> Exchange:
+    def _ask(self, message: Message, allowance: Allowance, keep_output: bool = True) -> Exchange:
         if not self._process:
             bounds = Bounds(self.limits.memory_mb << 20, self.limits.total_seconds, self._most_output)
-            self._process = self._backend.start(self.submission.code, bounds)
+            self._process = self._backend.start(self._imports, bounds)
             self.isolation = self._process.isolation
             _log.debug("process started, with isolation %s", self.isolation)
         exchange = self._process.ask(message, allowance)
         if isinstance(exchange.reply, Stopped):
             _log.debug("process stopped: %s, after %.3f s of CPU time", exchange.reply.fault, exchange.cpu_seconds)
         self._seconds_left -= exchange.cpu_seconds + exchange.idle_seconds
-        self.output += exchange.printed[: message.output_room]
+        self.output += exchange.printed[: message.output_room * keep_output]
         return exchange

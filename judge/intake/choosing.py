@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from judge.common.errors import JudgeError
 from judge.common.text import one_line
-from judge.course.catalog import ProblemFolder
+from judge.course.assignment import Assignment
+from judge.course.starter import as_script
 from judge.intake.archives import Room, inner_entries, is_archive
 from judge.intake.crowding import Crowd, crowd_in
 from judge.intake.entries import EMPTY_FOLDER, MAX_FILES_EACH, RESULTS_FOLDER, Entry
@@ -70,6 +71,7 @@ class Wanted:
     problem: str
     functions: Sequence[str]
     starter: str
+    folders: Sequence[Path] = ()  # of the problems
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -92,8 +94,8 @@ class Choice:
     was_a_tie: bool = False  # another solution had as good a claim
 
 
-def wanted_for(folder: ProblemFolder, functions: Sequence[str]) -> Wanted:
-    return Wanted(folder.name, functions, folder.read("starter.py") if (folder.path / "starter.py").exists() else "")
+def wanted_for(assignment: Assignment, functions: Sequence[str]) -> Wanted:
+    return Wanted(assignment.name, functions, as_script(assignment), [folder.path for folder in assignment.folders])
 
 
 def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, Entry]] = ()) -> Choice:
@@ -177,14 +179,10 @@ def _contents(files: Sequence[tuple[Owner, Entry]]) -> Iterator[_File]:
 
 def _rank(file: _File, wanted: Wanted, position: int) -> _Rank:
     """A file that cannot be read is taken to be as good as it could be."""
-    name, defined, is_starter = file.own_path.name.lower(), len(wanted.functions), False
+    name, defined, is_starter = file.own_path.name.lower(), _best_claim(wanted.functions), False
     if file.submission:
         code = file.submission.code
-        broken = {function for skipped in file.submission.skipped for function in skipped.defines}
-        defined = sum(
-            function in broken or bool(re.search(rf"(?m)^(def +{function} *\(|{function} *=)", code))
-            for function in map(re.escape, wanted.functions)
-        )
+        defined = _claim(file.submission, wanted.functions)
         # A starter with a name added to its docstring is still the starter. A longer file is not worth a look.
         is_starter = len(code) < len(wanted.starter) + 500 and fingerprint(code, 0) == wanted.starter_print
     copy = _COPY_NUMBER.search(name) or _VERSION.search(name)
@@ -199,6 +197,23 @@ def _rank(file: _File, wanted: Wanted, position: int) -> _Rank:
         not (file.submission and file.submission.cells),
         -position,
     )
+
+
+def _best_claim(functions: Sequence[str]) -> int:
+    return _claim(Submission("", "".join(f"{function} = input()\n" for function in functions or ["_"])), functions)
+
+
+def _claim(submission: Submission, functions: Sequence[str]) -> int:
+    """How much of what is asked for the file holds."""
+    code = submission.code
+    if not functions:  # a program is asked for, and it is the file that reads the input
+        return 1 + bool(re.search(r"\binput\s*\(|\bstdin\b|\bopen\(0", code))
+    broken = {function for skipped in submission.skipped for function in skipped.defines}
+    defined = {f for f in functions if f in broken or re.search(rf"(?m)^(def +{f} *\(|class +{f}\b|{f} *=)", code)}
+    imports = " ".join(re.findall(r"(?m)^from +[\w.]+ +import +(\([^)]*|.*)", code))
+    offered = defined | set(functions).intersection(re.findall(r"\w+", imports))
+    # Where several are asked for, a file that gathers them all from others comes before one that defines a few.
+    return len(offered) * len(functions) * (len(functions) > 1) + len(defined)
 
 
 def _rules_out(best: _Rank, unreadable: _Rank, entry: Entry) -> bool:

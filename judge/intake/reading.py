@@ -18,8 +18,6 @@ _MAY_BE_IPYTHON = re.compile(rf"^[ \t]*[%!?]|^{BARE_MAGIC.pattern}|^# In\[|= *[%
 
 
 def read_submission(path: str | os.PathLike[str]) -> Submission:
-    if os.path.isdir(path):
-        raise JudgeError(f"{path} is a folder. Name one file, or grade a whole class with `judge grade`.")
     try:
         with open(path, "rb") as file:
             return from_bytes(Path(path).name, file.read(MAX_FILE_BYTES + 1))

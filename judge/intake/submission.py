@@ -25,6 +25,7 @@ class Submission:
     cells: tuple[tuple[int, int], ...] = ()  # each code cell's first line in `code`, and its number in the notebook
     skipped: tuple[Skipped, ...] = ()
     modules: tuple[tuple[int, str], ...] = ()  # files that it imports follow it in `code`: each first line, and path
+    note: str = ""  # for the student: why this file was chosen among others
 
     def where(self, line: int) -> str:
         for first, path in reversed(self.modules):

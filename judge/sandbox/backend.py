@@ -10,6 +10,14 @@ Isolation = Literal["landlock+seccomp", "seccomp", "none"]
 
 
 @dataclass(frozen=True)
+class Imports:
+    """What a process must be able to import, beyond the standard library and numpy, and what it seems to want."""
+
+    allowed: tuple[str, ...]
+    source: str  # only to see what it names. The code to run is sent later, in a message
+
+
+@dataclass(frozen=True)
 class Bounds:
     """On a process's whole life."""
 
@@ -62,12 +70,11 @@ class Process(Protocol):
 
 
 class Backend(Protocol):
-    """It serves one thread and one process at a time. Making one starts nothing, and it can be used after `close`."""
+    """For one thread, and any number of processes. Making one starts nothing, and it can be used after `close`."""
 
-    def prepare(self, source: str) -> None:
-        """Begin whatever is slow about starting a process for this code, without waiting for it."""
+    def prepare(self, imports: Imports) -> None:
+        """Begin whatever is slow about starting a process for these imports, without waiting for it."""
 
-    def start(self, source: str, bounds: Bounds) -> Process:
-        """`source` only shows what may be imported. It is sent later, in a message."""
+    def start(self, imports: Imports, bounds: Bounds) -> Process: ...
 
     def close(self) -> None: ...

@@ -1,7 +1,6 @@
 """Which back end gives the isolation that the settings ask for, on this machine."""
 
 import sys
-from collections.abc import Sequence
 
 from judge.common.errors import JudgeError
 from judge.sandbox.backend import Backend, Isolation
@@ -13,11 +12,11 @@ def can_isolate() -> bool:
     return sys.platform == "linux"
 
 
-def backend_for(isolation: Isolation, allowed_imports: Sequence[str] = ()) -> Backend:
+def backend_for(isolation: Isolation) -> Backend:
     if sys.platform == "win32":
         raise JudgeError("the judge cannot run submissions on Windows itself; run it under WSL")
     if can_isolate():
-        return LinuxBackend(isolation, allowed_imports)  # with no isolation too, since forking is so much quicker
+        return LinuxBackend(isolation)  # with no isolation too, since forking is so much quicker
     if isolation != "none":
         raise JudgeError("isolation needs Linux. To run a file that you trust without it, pass --no-sandbox.")
-    return PlainBackend(allowed_imports)
+    return PlainBackend()

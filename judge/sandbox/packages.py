@@ -1,7 +1,8 @@
 """Find the installed packages that a course allows, and those that they need in turn."""
 
+import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,10 +13,11 @@ ALWAYS_ALLOWED = ("numpy",)
 _OURS = {"judge", "problems", "reference"}
 
 
-def locate(allowed: Iterable[str]) -> dict[str, str]:
+@functools.cache
+def locate(allowed: tuple[str, ...]) -> dict[str, str]:
     """Each importable name, with the file that it loads from."""
     found = {}
-    for name in allowed:
+    for name in (*ALWAYS_ALLOWED, *allowed):
         if name in _OURS:
             raise JudgeError(f"allowed_imports: {name!r} holds the answers, and can never be allowed")
         if not name.isidentifier() or not find_spec(name):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from judge.sandbox.backend import Allowance, Bounds, Exchange, Reply, Stopped
 from judge.sandbox.worker.faults import Fault
-from judge.sandbox.worker.messages import Message, encode
+from judge.sandbox.worker.messages import ATTACHMENT, Message, encode
 
 _MAX_THREADS = 256
 _LOOK_EVERY = 0.02  # seconds
@@ -37,7 +37,7 @@ class Child(Protocol):
     def send(self, message: bytes) -> None:
         """Without waiting for the child to take it."""
 
-    def receive(self, wait: float, most_bytes: int) -> bytes | None:
+    def receive(self, wait: float, most_bytes: int) -> bytes | bytearray | None:
         """The reply, if it is whole in time. Raises EOFError if the child has gone, and ValueError on a bad frame."""
 
     def cpu_seconds(self) -> float: ...
@@ -128,10 +128,11 @@ class Watched:
         return Stopped(fault, line, crash if has_died else "")
 
 
-def _parsed(reply: bytes | None) -> dict[str, Any] | None:
+def _parsed(reply: bytes | bytearray | None) -> dict[str, Any] | None:
     if reply is None:
         return None
-    fields = json.loads(reply.decode())
+    end = len(reply) if (mark := reply.find(ATTACHMENT)) < 0 else mark
+    fields = json.loads(reply[:end].decode())
     if not isinstance(fields, dict):
         raise ValueError
-    return fields
+    return fields | {"attached": memoryview(reply)[end + 1 :]}

@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.common.errors import JudgeError
+from judge.course.assignment import Assignment, Part
 from judge.course.catalog import load_problem
 from judge.course.settings import Settings
-from judge.course.suite import Suite, SuiteCheck, SuiteGoal, suite_for
-from judge.grader import Grader
+from judge.course.suite import Suite, SuiteCheck, SuiteGoal, build_suite
+from judge.grader.api import Grader
 from problems.gradient.cases import as_case
 from reference.autodiff import flatten
 from reference.fixtures import Fixture, load
@@ -17,7 +18,7 @@ from reference.formula import Answer
 
 def suite_fixtures(seed: int) -> Iterator[Fixture]:
     """Every call that a correct submission gets, in order. The family is the check's id."""
-    for check in suite_for(load_problem("gradient"), seed).checks.values():
+    for check in build_suite(load_problem("gradient"), seed).checks.values():
         for case in check.cases:
             for (expr, values), expected in zip(case.args, case.expected, strict=True):
                 yield Fixture(flatten(expr), values, Answer(*expected), check.id)
@@ -37,4 +38,5 @@ def replaying_grader(path: Path, settings: Settings) -> Grader:
     # The limit for a whole submission is meant for one suite. A long file of fixtures gets a share for each.
     seconds = sum(settings.limits.seconds_for(case.size) for case in suite.cases)
     limits = replace(settings.limits, total_seconds=min(86_400, max(settings.limits.total_seconds, seconds)))
-    return Grader(replace(settings, points={}, limits=limits), 0, folder=folder, suite=suite, vet=False)
+    settings = replace(settings, points={}, problems={}, limits=limits)
+    return Grader(settings, 0, assignment=Assignment(settings, (Part(folder, settings),)), suite=suite, vet=False)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from judge.authoring import Case
+from judge.authoring import Case, compare
+from judge.authoring.comparing import EXACT
 from judge.common.errors import JudgeError
 from judge.common.text import plural
 from judge.course.catalog import ProblemFolder, problem_faults
-from judge.course.suite import build_suite
-from judge.grader import Grader
+from judge.course.suite import TWO_SUITES
+from judge.grader.one_problem import ProblemGrader
 from judge.intake.reading import read_submission
 from judge.intake.submission import Submission
 from judge.verify.expectations import Expectations, Expected, example_names, read_expectations, surprises
@@ -25,8 +26,8 @@ class Part:
     details: Sequence[str] = ()
 
 
-def verify(grader: Grader) -> Iterator[Part]:
-    folder = grader.folder
+def verify(grader: ProblemGrader) -> Iterator[Part]:
+    grader, folder = grader.openly(), grader.folder
     for name in ("statement.md", "starter.py"):
         folder.read(name)
     expectations = read_expectations(folder)
@@ -43,17 +44,21 @@ def verify(grader: Grader) -> Iterator[Part]:
     yield _mutants(grader, {name: files[name] for name in expectations.mutate or list(correct)[:2]}, expectations)
 
 
-def _cases_by_check(grader: Grader) -> list[tuple[str, Sequence[Case]]]:
+def _cases_by_check(grader: ProblemGrader) -> list[tuple[str, Sequence[Case]]]:
     return [(check.id, check.cases) for check in grader.suite.checks.values()]
 
 
-def _cases(grader: Grader, folder: ProblemFolder) -> Part:
+def _are_the_same(cases: Sequence[Case], again: Sequence[Case]) -> bool:
+    return not compare([case.expected for case in cases], [case.expected for case in again], tolerance=EXACT)
+
+
+def _cases(grader: ProblemGrader, folder: ProblemFolder) -> Part:
     faults = []
-    again = build_suite(folder, grader.seed)
+    again = grader.new_suite()
     audit = folder.problem.audit
     for check, cases in _cases_by_check(grader):
-        if [case.expected for case in cases] != [case.expected for case in again.checks[check].cases]:
-            faults.append(f"check {check}: one seed gave two suites; draw numbers only from the rng that is passed in")
+        if not _are_the_same(cases, again.checks[check].cases):
+            faults.append(f"check {check}: {TWO_SUITES}")
         with problem_faults(folder.path):
             audits = [audit(check, case) for case in cases] if audit else []
         faults += [f"check {check}, case {number}: {fault}" for number, fault in enumerate(audits, 1) if fault]
@@ -62,7 +67,9 @@ def _cases(grader: Grader, folder: ProblemFolder) -> Part:
     return Part("Cases", f"{plural(count, 'call')} in {plural(len(grader.suite.checks), 'check')}{audited}", faults)
 
 
-def _examples(grader: Grader, files: dict[str, Submission], correct: set[str], expectations: Expectations) -> Part:
+def _examples(
+    grader: ProblemGrader, files: dict[str, Submission], correct: set[str], expectations: Expectations
+) -> Part:
     faults = [
         f"{name}: {surprise}"
         for name, file in files.items()
@@ -75,12 +82,12 @@ def _examples(grader: Grader, files: dict[str, Submission], correct: set[str], e
     )
 
 
-def _first_failed_check(grader: Grader, submission: Submission) -> str | None:
+def _first_failed_check(grader: ProblemGrader, submission: Submission) -> str | None:
     with grader.session(submission) as session:
         return next((check for check, cases in _cases_by_check(grader) if any(map(session.run, cases))), None)
 
 
-def _time_used(grader: Grader, submission: Submission) -> dict[str, float]:
+def _time_used(grader: ProblemGrader, submission: Submission) -> dict[str, float]:
     """For each limit, the largest share of it that the file takes."""
     limits = grader.settings.limits
     shares = dict.fromkeys(grader.suite.checks, 0.0)
@@ -90,13 +97,13 @@ def _time_used(grader: Grader, submission: Submission) -> dict[str, float]:
                 before = session.seconds_in_calls
                 session.run(case, keep_output=True)
                 seconds = (session.seconds_in_calls - before) / len(case.expected)
-                shares[check] = max(shares[check], seconds / limits.seconds_for(case.size))
+                shares[check] = max(shares[check], seconds / limits.seconds_for(case.size, case.seconds))
     loading = session.loading.seconds
     whole = loading + session.seconds_in_calls
     return shares | {"(loading)": loading / limits.load_seconds, "(whole file)": whole / limits.total_seconds}
 
 
-def _margins(grader: Grader, correct: dict[str, Submission]) -> Part:
+def _margins(grader: ProblemGrader, correct: dict[str, Submission]) -> Part:
     slowest: dict[str, tuple[float, str]] = {}
     for name, file in correct.items():
         for limit, share in _time_used(grader, file).items():
@@ -112,7 +119,7 @@ def _margins(grader: Grader, correct: dict[str, Submission]) -> Part:
     )
 
 
-def _mutants(grader: Grader, files: dict[str, Submission], expectations: Expectations) -> Part:
+def _mutants(grader: ProblemGrader, files: dict[str, Submission], expectations: Expectations) -> Part:
     faults = ["`mutate` in expected.toml must name at least two correct solutions"] * (len(files) < 2)
     details = []
     caught = 0

@@ -5,24 +5,22 @@ from collections.abc import Sequence
 
 from judge.common.errors import JudgeError
 from judge.sandbox import packages
-from judge.sandbox.backend import Bounds, Isolation, Process
+from judge.sandbox.backend import Bounds, Imports, Isolation, Process
 from judge.sandbox.linux.child import ForkedChild
 from judge.sandbox.linux.forkserver import ForkServer
 from judge.sandbox.watching import Watched
 
 
 class LinuxBackend:
-    def __init__(self, isolation: Isolation, allowed_imports: Sequence[str] = ()) -> None:
+    def __init__(self, isolation: Isolation = "landlock+seccomp") -> None:
         self._isolation = isolation
-        self._allowed = (*packages.ALWAYS_ALLOWED, *allowed_imports)
-        self._packages = packages.locate(self._allowed)
-        self._servers: dict[tuple[str, ...], ForkServer] = {}
+        self._servers: dict[object, list[ForkServer]] = {}
 
-    def prepare(self, source: str) -> None:
-        self._server_for(_import_words(source))
+    def prepare(self, imports: Imports) -> None:
+        self._idle_server(imports.allowed, _import_words(imports.source))
 
-    def start(self, source: str, bounds: Bounds) -> Process:
-        server = self._server_for(words := _import_words(source))
+    def start(self, imports: Imports, bounds: Bounds) -> Process:
+        server = self._idle_server(imports.allowed, words := _import_words(imports.source))
         process = Watched(ForkedChild(server, words, bounds), server.level(), bounds)
         if process.trouble:
             raise JudgeError(
@@ -33,13 +31,15 @@ class LinuxBackend:
 
     def close(self) -> None:
         while self._servers:
-            self._servers.popitem()[1].close()
+            for server in self._servers.popitem()[1]:
+                server.close()
 
-    def _server_for(self, words: Sequence[str]) -> ForkServer:
-        preload = tuple(name for name in self._allowed if name in words)
-        if preload not in self._servers:
-            self._servers[preload] = ForkServer(self._isolation, self._packages, preload)
-        return self._servers[preload]
+    def _idle_server(self, allowed: tuple[str, ...], words: Sequence[str]) -> ForkServer:
+        preload = tuple(name for name in (*packages.ALWAYS_ALLOWED, *allowed) if name in words)
+        servers = self._servers.setdefault((allowed, preload), [])
+        if all(server.has_child for server in servers):
+            servers.append(ForkServer(self._isolation, packages.locate(allowed), preload))
+        return next(server for server in servers if not server.has_child)
 
 
 def _import_words(source: str) -> list[str]:

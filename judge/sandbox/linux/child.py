@@ -52,7 +52,7 @@ class ForkedChild:
     def send(self, message: bytes) -> None:
         self._unsent = memoryview(wire.frame(message))
 
-    def receive(self, wait: float, most_bytes: int) -> bytes | None:
+    def receive(self, wait: float, most_bytes: int) -> bytearray | None:
         if self._unsent:
             self._send_more()
         for fd, event in self._poll.poll(wait * 1000):
@@ -68,8 +68,8 @@ class ForkedChild:
             raise ValueError
         if len(self._inbox) < end:
             return None
-        reply = bytes(self._inbox[wire.HEADER :])
-        self._inbox.clear()
+        reply, self._inbox = self._inbox, bytearray()
+        del reply[: wire.HEADER]
         return reply
 
     def cpu_seconds(self) -> float:

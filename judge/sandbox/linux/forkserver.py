@@ -36,6 +36,7 @@ class ForkServer:
             )
         _log.debug("fork server %d started; it imports %s", self._process.pid, ", ".join(preload) or "no package")
         self._level = ""
+        self.has_child = False  # it has one at a time
         setup = {"level": level, "filters": filters, "packages": allowed, "preload": list(preload)}
         self._send(setup | {"readable": list(packages.readable_paths(allowed))})
 
@@ -47,10 +48,12 @@ class ForkServer:
     def fork(self, request: dict[str, Any], fds: Sequence[int]) -> int:
         self.level()
         self._send(request, fds)
+        self.has_child = True
         return int(self._receive())
 
     def reap(self) -> int:
         """End the child. Returns its exit code, or minus the signal that ended it."""
+        self.has_child = False
         if self._process.returncode is not None:
             return 0  # closing the server has ended it
         self._send(None)

@@ -7,11 +7,10 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Sequence
 
 from judge.common.errors import JudgeError
 from judge.sandbox import launching, packages
-from judge.sandbox.backend import Bounds, Process
+from judge.sandbox.backend import Bounds, Imports, Process
 from judge.sandbox.plain import guest
 from judge.sandbox.watching import Snapshot, Watched
 from judge.sandbox.worker import wire
@@ -21,15 +20,12 @@ _TO_SEE_PROGRESS = 0.015  # seconds; the CPU clock can move in steps of 0.01
 
 
 class PlainBackend:
-    def __init__(self, allowed_imports: Sequence[str] = ()) -> None:
-        self._packages = packages.locate([*packages.ALWAYS_ALLOWED, *allowed_imports])
-
-    def prepare(self, source: str) -> None:
+    def prepare(self, imports: Imports) -> None:
         """Nothing is kept between processes."""
 
-    def start(self, source: str, bounds: Bounds) -> Process:
+    def start(self, imports: Imports, bounds: Bounds) -> Process:
         child = _Subprocess(bounds)
-        child.send(marshal.dumps(self._packages))
+        child.send(marshal.dumps(packages.locate(imports.allowed)))
         process = Watched(child, "none", bounds)
         if process.trouble:
             raise JudgeError(f"a Python process could not be started ({process.trouble})")
@@ -43,7 +39,10 @@ class _Subprocess:
     """Pipes cannot be polled on every system, so a thread waits on each."""
 
     def __init__(self, bounds: Bounds) -> None:
-        import psutil  # not installed on Linux, which has a back end of its own
+        try:
+            import psutil  # not installed on Linux, which has a back end of its own
+        except ImportError:
+            raise JudgeError("the plain back end needs psutil: run `pip install psutil`") from None
 
         self.printed = bytearray()
         self._output_bytes = bounds.output_bytes

@@ -8,20 +8,22 @@ import inspect
 import json
 import sys
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
+from types import CodeType, ModuleType
 from typing import Any
 
-from . import printing, surroundings, tracing
+from . import files, imports, loading, printing, scenarios, scripts, surroundings, tracing
 from .answers import FRAMES_NEEDED, to_plain
 from .errors import describe_error
 from .faults import Fault
-from .loading import load
-from .messages import Call, Load, Rescue, decode
-from .packing import pack, unpack
+from .messages import ATTACHMENT, Call, Load, Recall, Rescue, decode
+from .turns import Turns
 
-Args = tuple[Any, ...]
+Reply = dict[str, Any]
 _encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 _get_recursion_limit, _set_recursion_limit = sys.getrecursionlimit, sys.setrecursionlimit
 
@@ -31,9 +33,10 @@ class _Held:
     """What lasts from one message to the next."""
 
     clock: Callable[[], float] = float
-    namespace: dict[str, Any] = field(default_factory=dict)
-    cases: list[list[Args]] = field(default_factory=list)  # all: recycled ids would make a stale cache fail at random
-    answers: list[Any] = field(default_factory=list)  # to the last case
+    student: ModuleType = ModuleType("submission")
+    script: Callable[[str, int], Reply] | None = None
+    cases: list[Turns] = field(default_factory=list)  # all: recycled ids would make a stale cache fail at random
+    attached: list[Any] = field(default_factory=list)  # the arrays of this reply
     # Freed after a MemoryError, to make room for reporting it.
     reserve: bytes = field(default_factory=lambda: bytes(4 << 20))
 
@@ -46,16 +49,22 @@ def prepare(write: Callable[[bytes], int], clock: Callable[[], float]) -> None:
     _held.clock = clock
     surroundings.install()
     printing.install(write)
+    files.install()
+    scenarios.remember_builtins()
     gc.set_threshold(20_000)  # inputs are built to be kept, so collecting every 700 objects finds nothing
 
 
 def answer(data: bytes) -> bytes:
     message = decode(data)
     printing.set_cap(message.output_room)
-    reply = _load(message) if isinstance(message, Load) else _call(message)
+    _held.attached = []
+    if isinstance(message, Load):
+        reply = _load(message)
+    else:
+        reply = _call(message) if isinstance(message, Call) else _recall(message)
     printing.flush()
     with _frames_of_our_own():
-        return _encode(reply).encode()
+        return b"".join([_encode(reply).encode(), ATTACHMENT, *_held.attached])
 
 
 @contextmanager
@@ -69,72 +78,89 @@ def _frames_of_our_own() -> Iterator[None]:
         _set_recursion_limit(limit)
 
 
-def _load(message: Load) -> dict[str, Any]:
+def _load(message: Load) -> Reply:
     rescues = Rescue(message.rescues)
     # `_call` will stand as deep in the stack as this function does.
-    surroundings.count_frames_from(len(list(traceback.walk_stack(sys._getframe()))), message.recursion)
+    base = len(list(traceback.walk_stack(sys._getframe())))
+    surroundings.count_frames_from(base, message.recursion)
     surroundings.skip_sleeps(message.longest_pause if Rescue.NO_PAUSES in rescues else 0)
-    _held.namespace = {}
-    predefined = _helpers(message.helpers)
+    files.provide(message.provided or {})
+    _held.student, predefined = ModuleType("submission"), _helpers(message.helpers)
+    program: dict[str, CodeType] = {}
+
+    def run_script(text: str, max_items: int) -> Reply:
+        surroundings.count_frames_from(base + scripts.FRAMES, message.recursion)
+        return scripts.run(program or _compiled(message), predefined, text, max_items)
+
+    _held.script = run_script
     try:
-        _held.namespace, facts = load(message.source, message.modules, predefined, message.graded, rescues)
+        if message.is_script:
+            program = _compiled(message)
+            return {"functions": [], "skipped": [], "silenced": [], "stopped": False}
+        _held.student, facts = loading.load(message, predefined)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return describe_error(error)
     return facts
 
 
+def _compiled(message: Load) -> dict[str, CodeType]:
+    tree = loading.parsed(message.source)
+    imports.preload(loading.imported_in(tree))
+    imports.preload_numpy_parts(message.source)
+    with warnings.catch_warnings(action="ignore"):
+        return scripts.compiled(loading.by_file(tree, message.modules))
+
+
 def _helpers(source: str) -> dict[str, Any]:
     namespace: dict[str, Any] = {"__name__": "helpers"}
-    exec(compile(source, "helpers.py", "exec"), namespace)
+    with warnings.catch_warnings(action="ignore"):
+        exec(compile(source, "helpers.py", "exec"), namespace)
     public = {name: thing for name, thing in namespace.items() if not name.startswith("_")}
     return {name: thing for name, thing in public.items() if getattr(thing, "__module__", None) == "helpers"}
 
 
-def _call(message: Call) -> dict[str, Any]:
-    function: Any = _held.namespace.get(message.function)
-    args, reply = _arguments(message), dict[str, Any]()
-    before = pack(args) if "keeps-args" in message.options else None
+def _call(message: Call) -> Reply:
+    if message.payload:
+        _held.cases.append(Turns(message.payload, message.options))
+    turns, reply = _held.cases[-1], Reply()
+    args, kwargs = turns.arguments(message.turn)
+    function: Any = vars(_held.student).get(message.function)
     try:
+        if message.kind == "stdio" and _held.script:
+            return _held.script(args[0], message.max_items)
+        if message.kind == "scenario":
+            function = partial(scenarios.steps_of(message.function), _held.student)
         with tracing.counting(reply, _held.clock) if message.trace else nullcontext():
-            _held.answers.append(function(*args))
-        with _frames_of_our_own():
-            reply["answer"] = to_plain(_held.answers[-1], message.max_items)
-            if before:
-                reply["args_changed"] = unpack(before) != args
-            if "keeps-answers" in message.options and len(_held.answers) > 1:
-                reply["first_answer"] = to_plain(_held.answers[0], message.max_items)
+            turns.answers.append(function(*args, **kwargs))
+        reply["answer"] = _plain(turns.answers[-1], message)
     except BaseException as error:
         if isinstance(error, MemoryError):
             _held.reserve = b""
-        reply = describe_error(error)
-        if isinstance(error, TypeError) and not _accepts(function, args):
+        reply, _held.attached = describe_error(error), []
+        if message.kind == "scenario":
+            reply |= scenarios.describe_step(error, _held.student)
+        elif message.kind == "call" and isinstance(error, TypeError) and not _accepts(function, args, kwargs):
             line = getattr(getattr(function, "__code__", None), "co_firstlineno", 0)
             reply |= {"fault": Fault.SIGNATURE, "line": line}
     return reply
 
 
-def _arguments(message: Call) -> Args:
-    if message.payload:
-        _held.cases.append(unpack(message.payload))
-        _held.answers = []
+def _recall(message: Recall) -> Reply:
     turns = _held.cases[-1]
-    if message.turn and "reuse-args" in message.options:
-        return tuple(map(_refilled, turns[0], turns[message.turn]))
-    return turns[message.turn]
-
-
-def _refilled(first: Any, later: Any) -> Any:
-    """The argument stays one object and changes in place, as a loop's own variable would."""
-    if first is later or type(first) is not type(later) or type(first) not in (list, dict, set):
-        return later
-    first.clear()
-    (first.extend if type(first) is list else first.update)(later)
-    return first
-
-
-def _accepts(function: Callable[..., Any], args: Args) -> bool:
     try:
-        inspect.signature(function).bind(*args)
+        return {"answer": _plain(turns.latest if message.what == "arguments" else turns.answers[0], message)}
+    except Exception as error:
+        return describe_error(error)
+
+
+def _plain(thing: object, message: Call | Recall) -> Any:
+    with _frames_of_our_own():
+        return to_plain(thing, message.max_items, _held.attached if message.typed else None)
+
+
+def _accepts(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    try:
+        inspect.signature(function).bind(*args, **kwargs)
     except TypeError:
         return False
     except ValueError:

@@ -1,8 +1,7 @@
 """Turn an answer into plain data, within bounds, without comparing, hashing or printing any of it.
 
-A sequence becomes a list. Anything else that JSON lacks becomes an object with a single tag:
-{"map": [keys, values]}, {"set": [...]}, {"int": "hexadecimal digits"} or {"other": "a description"}.
-Nothing is ever cut short: an answer that passes a bound is refused whole.
+A list stays a list. Anything else that JSON lacks becomes an object with a single tag, such as {"tuple": [...]};
+`judge/grading/answers.py` reads them. Nothing is ever cut short: an answer that passes a bound is refused whole.
 """
 
 import numbers
@@ -10,9 +9,11 @@ from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 from typing import Any
 
+from .packing import ARRAY_KINDS, is_numpy, is_scalar
+
 MAX_DEPTH = 200
 FRAMES_NEEDED = 4 * MAX_DEPTH
-_BYTES_PER_ITEM = 16
+BYTES_PER_ITEM = 16
 _DECIMAL_BITS = 1024  # Python refuses to read or write very long numbers in decimal
 
 
@@ -20,12 +21,17 @@ class _TooLarge(Exception):
     pass
 
 
-def extra_items(thing: str | int) -> int:
-    """How many items long text or a long number counts for, beyond the one that anything does."""
-    return (str.__len__(thing) if isinstance(thing, str) else thing.bit_length() // 8) // _BYTES_PER_ITEM
+def extra_items(thing: Any) -> int:
+    """How many items long text, a long number or an array counts for, beyond the one that anything does."""
+    if isinstance(thing, str | int):
+        return (str.__len__(thing) if isinstance(thing, str) else thing.bit_length() // 8) // BYTES_PER_ITEM
+    if isinstance(thing, bytes | bytearray):
+        return len(thing) // 4
+    return int(max(thing.size, thing.nbytes // BYTES_PER_ITEM))
 
 
-def to_plain(answer: object, max_items: int) -> Any:
+def to_plain(answer: object, max_items: int, attached: list[Any] | None = None) -> Any:
+    """Arrays are added to `attached`, in order. Without that, they and all other sequences become lists."""
     left = max_items
 
     def spend(count: int) -> None:
@@ -43,13 +49,21 @@ def to_plain(answer: object, max_items: int) -> Any:
 
     def convert(thing: Any, depth: int) -> Any:
         kind = type(thing)
-        if kind is tuple or kind is list:
-            return items(thing, depth)
         if thing is None or kind is float or kind is bool:
             return thing
+        if issubclass(kind, list):
+            return items(thing, depth)
+        if issubclass(kind, tuple):
+            return {"tuple": items(thing, depth)}
         if issubclass(kind, str):
             spend(extra_items(thing))
             return str.__str__(thing)
+        if kind is not int and kind is not dict and is_numpy(thing):
+            if attached is not None and is_sent_raw(thing):
+                spend(extra_items(thing))
+                return _attach(thing, attached)
+            if not thing.ndim:
+                return convert(thing.item(), depth) if thing.dtype.char not in "gG" else _number(thing)
         if kind is int or isinstance(thing, numbers.Integral):
             spend(extra_items(whole := int(thing)))
             return whole if whole.bit_length() <= _DECIMAL_BITS else {"int": hex(whole)}
@@ -57,10 +71,12 @@ def to_plain(answer: object, max_items: int) -> Any:
             return {"map": [items(thing.keys(), depth), items(thing.values(), depth)]}
         if isinstance(thing, Set):
             return {"set": items(thing, depth)}
-        if kind.__module__ == "numpy" and kind.__name__ in ("bool", "bool_"):
-            return bool(thing)
-        if isinstance(thing, Iterable) and getattr(thing, "ndim", 1) != 0 and not isinstance(thing, bytes):
-            return items(thing, depth)
+        if isinstance(thing, bytes | bytearray):
+            spend(extra_items(thing))
+            return {"bytes" if isinstance(thing, bytes) else "bytearray": memoryview(thing).hex()}
+        if isinstance(thing, Iterable) and getattr(thing, "ndim", 1) != 0:
+            listed = items(thing, depth)
+            return listed if attached is None else {"sequence": [kind.__name__, listed]}
         return _number(thing)
 
     try:
@@ -69,13 +85,25 @@ def to_plain(answer: object, max_items: int) -> Any:
         return {"other": f"a {type(answer).__name__} that is far too large, or too deeply nested"}
 
 
+def is_sent_raw(thing: Any) -> bool:
+    """Of numpy's scalars, those of the usual types are simply Python's numbers."""
+    is_usual = thing.dtype.kind in "bSU" or thing.dtype.name in ("int64", "float64", "complex128")
+    return thing.dtype.kind in ARRAY_KINDS and not (is_usual and is_scalar(thing))
+
+
+def _attach(array: Any, attached: list[Any]) -> dict[str, Any]:
+    attached.append(array.__array__().ravel())
+    return {"array": [array.dtype.str, None if is_scalar(array) else array.shape]}
+
+
 def _number(thing: Any) -> Any:
-    is_complex = isinstance(thing, numbers.Complex) and not isinstance(thing, numbers.Real)
     try:
-        if hasattr(thing, "__float__") and not is_complex:
+        if isinstance(thing, numbers.Complex) and not isinstance(thing, numbers.Real):
+            return {"complex": [float(thing.real), float(thing.imag)]}
+        if hasattr(thing, "__float__"):
             return float(thing)
     except OverflowError:
         return float("inf")
     except (TypeError, ValueError):
         pass
-    return {"other": "a complex number" if is_complex else f"an object of type {type(thing).__name__}"}
+    return {"other": f"an object of type {type(thing).__name__}"}

@@ -4,7 +4,7 @@ import traceback
 import types
 from typing import Any
 
-from . import printing
+from . import imports, printing
 from .faults import Fault
 from .messages import FILENAME
 
@@ -30,6 +30,8 @@ def describe_error(error: BaseException) -> dict[str, Any]:
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if is_students(frame)]
     if isinstance(error, SyntaxError):
         text, lines = error.msg, [*lines, error.lineno or 1] if error.filename == FILENAME else lines
+    elif isinstance(error, ModuleNotFoundError) and (refusal := imports.why_not(error.name)):
+        text = refusal
     elif isinstance(error, OSError) and isinstance(error.strerror, str):
         text = error.strerror
     else:
@@ -37,6 +39,7 @@ def describe_error(error: BaseException) -> dict[str, Any]:
     return {
         "fault": _fault(error),
         "type": type(error).__name__,
+        "bases": [kind.__name__ for kind in type(error).__mro__[1:20]],
         "text": text[:300],
         "line": (lines or [0])[-1],
     }

@@ -8,6 +8,7 @@ class Fault(StrEnum):
 
     # It raised.
     EXCEPTION = "exception"
+    ASSERTION = "assertion"  # in a scenario
     SIGNATURE = "signature"
     RECURSION = "recursion"
     MEMORY = "memory"
@@ -29,9 +30,10 @@ class Fault(StrEnum):
     CHANGED_ARGS = "changed-args"
     CHANGED_ANSWER = "changed-answer"
 
-    # It was never made: the file did not load, or lacks the function.
+    # It was never made: the file did not load, lacks the function, or uses what the problem forbids.
     LOAD = "load"
     MISSING = "missing"
+    FORBIDDEN = "forbidden"
 
     # Only of a top-level statement that was skipped.
     REBINDING = "rebinding"

@@ -1,4 +1,6 @@
-"""What a submission can import: the standard library, the packages that the course allows, and its own files."""
+"""What a submission can import: the standard library, the packages that the course allows, its own files, and
+those that the teacher provides.
+"""
 
 import contextlib
 import importlib
@@ -8,6 +10,9 @@ from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
 from types import ModuleType
 from typing import Any
+
+LAZY_NUMPY_PARTS = ("fft", "linalg", "ma", "polynomial", "random", "testing", "typing", "rec")
+_allowed: set[str] = set()
 
 
 def preload(names: Iterable[str]) -> None:
@@ -26,10 +31,25 @@ def allow(packages: Mapping[str, str]) -> None:
             return spec_from_file_location(name, packages[name]) if name in packages else None
 
     sys.meta_path.append(AllowedPackages)
+    _allowed.update(packages)
+
+
+def why_not(module: object) -> str:
+    """For a module that was not found. Empty if that is not the judge's doing."""
+    package = str(module).partition(".")[0]
+    if not module or package in {*sys.stdlib_module_names, *_allowed, *_own.packages, *_own.runners}:
+        return ""
+    return f"importing {package} is not allowed here. If it is a file of your own, hand in the folder that holds both."
+
+
+def preload_numpy_parts(source: str) -> None:
+    """numpy imports some of itself on first use, which must not be charged to a call."""
+    if "numpy" in sys.modules:
+        preload(f"numpy.{part}" for part in LAZY_NUMPY_PARTS if f".{part}" in source)
 
 
 class _OwnFiles:
-    """Finds and loads a student's other files. They come first, as those beside a script do."""
+    """Finds and loads a student's other files, and the teacher's. They come first, as those beside a script do."""
 
     def __init__(self) -> None:
         self.runners: dict[str, Callable[[dict[str, Any]], None]] = {}

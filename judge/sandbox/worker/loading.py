@@ -9,14 +9,15 @@ import re
 import sys
 import types
 import warnings
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from . import imports
+from . import files, imports
 from .errors import Interrupted, describe_error
 from .faults import Fault
-from .messages import FILENAME, Modules, Rescue
+from .messages import FILENAME, Load, Modules, Rescue
 from .rescues import trials
 from .rescues.silencing import silence
 
@@ -26,23 +27,34 @@ _INNER_IMPORT = re.compile(r"\bimport\b")
 Trouble = dict[str, Any]  # as `describe_error` gives it
 
 
-def load(
-    source: str, modules: Modules, predefined: dict[str, Any], graded: Sequence[str], rescues: Rescue
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The file's namespace, and what the judge should know of the loading. Raises SyntaxError."""
-    lines = source.split("\n")
-    linecache.cache[FILENAME] = (len(source), None, [line + "\n" for line in lines], FILENAME)
+def parsed(source: str) -> ast.Module:
+    linecache.cache[FILENAME] = (len(source), None, [line + "\n" for line in source.split("\n")], FILENAME)
     with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(source, FILENAME)
+        return ast.parse(source, FILENAME)
+
+
+def by_file(tree: ast.Module, modules: Modules) -> dict[str, list[ast.stmt]]:
+    """The statements of the file itself, under the path "", and then of each of its modules."""
+    firsts, paths = [1, *(first for first, _ in modules)], ["", *(path for _, path in modules)]
+    statements: dict[str, list[ast.stmt]] = {path: [] for path in paths}
+    for statement in tree.body:
+        statements[paths[bisect_right(firsts, statement.lineno) - 1]].append(statement)
+    return statements
+
+
+def load(message: Load, predefined: dict[str, Any]) -> tuple[types.ModuleType, dict[str, Any]]:
+    """The file as a module, and what the judge should know of the loading. Raises SyntaxError."""
+    graded, rescues, lines = message.graded, Rescue(message.rescues), message.source.split("\n")
+    tree = parsed(message.source)
     silenced = silence(tree, graded) if Rescue.QUIET in rescues else []
     predefined = predefined | {"__file__": FILENAME}
     if Rescue.NO_TRIALS in rescues:
         trials.make_stoppable(tree, predefined)
+    statements = by_file(tree, message.modules)
     faults: dict[ast.stmt, Trouble | None] = {}
     stops: dict[ast.stmt, list[Fault]] = {}
 
-    def run_file(first: int, namespace: dict[str, Any]) -> None:
-        end = next((start for start, _ in modules if start > first), len(lines) + 1)
+    def run_file(path: str, namespace: dict[str, Any]) -> None:
         namespace.update(predefined)
         flags = 0
 
@@ -58,7 +70,7 @@ def load(
                 return describe_error(error)
             return None
 
-        for statement in _one_import_each([part for part in tree.body if first <= part.lineno < end]):
+        for statement in _one_import_each(statements[path]):
             _import_early(statement, lines)
             defined = {name: namespace[name] for name in graded if callable(namespace.get(name))}
             fault = run(statement)
@@ -69,22 +81,32 @@ def load(
                     fault = run(statement)
             faults[statement] = _put_back(defined, namespace) or fault
 
-    imports.offer_own({path: partial(run_file, first) for first, path in modules})
+    imports.offer_own({path: partial(run_file, path) for _, path in message.modules} | files.modules())
+    imports.preload(message.preload)
     module = sys.modules["submission"] = types.ModuleType("submission")  # dataclasses look themselves up here
-    run_file(1, namespace := vars(module))
+    run_file("", namespace := vars(module))
     # Only now, since a thread can be stopped after the statement that started it has ended.
     faults |= {statement: describe_error(Interrupted(kinds[0])) for statement, kinds in stops.items() if kinds}
     skipped = [
-        fault | {"line": statement.lineno, "defines": getattr(statement, "name", "")}
+        fault | {"line": statement.lineno, "defines": _names_bound(statement)}
         for statement, fault in faults.items()
         if fault
     ]
-    return namespace, {
+    imports.preload_numpy_parts(message.source)
+    return module, {
         "functions": [name for name, thing in namespace.items() if callable(thing)],
         "skipped": skipped[:_MAX_NOTES],
         "silenced": silenced[: _MAX_NOTES + 1],
         "stopped": any(stops.values()),
     }
+
+
+def _names_bound(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        return [alias.asname or alias.name.partition(".")[0] for alias in statement.names]
+    if isinstance(statement, ast.Assign):
+        return [target.id for target in statement.targets if isinstance(target, ast.Name)]
+    return [getattr(statement, "name", "")]
 
 
 def _put_back(defined: dict[str, Any], namespace: dict[str, Any]) -> Trouble | None:
@@ -118,8 +140,12 @@ def _import_early(statement: ast.stmt, lines: Sequence[str]) -> None:
     # Walking the tree costs more than compiling it, so walk only where the text calls for it.
     text = "\n".join(lines[statement.lineno - 1 : statement.end_lineno])
     if isinstance(statement, ast.FunctionDef | ast.ClassDef) and _INNER_IMPORT.search(text):
-        for node in ast.walk(statement):
-            if isinstance(node, ast.Import):
-                imports.preload(alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module:
-                imports.preload([node.module])
+        imports.preload(imported_in(statement))
+
+
+def imported_in(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module

@@ -5,18 +5,24 @@ Messages are marshal. Replies are JSON, which is safe to read from a process tha
 
 import enum
 import marshal
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 FILENAME = "submission.py"  # what tracebacks call the student's file, whatever its real name
+STEPS_FUNCTION = "run_steps"  # what a scenario's source defines last
+STEPS_FILENAME = "steps.py"
+ATTACHMENT = b"\0"  # ends a reply's JSON, where the raw bytes of arrays follow
 MARSHAL_VERSION = 4  # every Python that we support reads it
 
 Modules = Sequence[tuple[int, str]]  # the student's other files follow in the source: each one's first line, and path
+Kind = Literal["call", "scenario", "stdio"]
 Option = Literal[
-    "reuse-args",  # later calls get the first call's lists, dicts and sets, refilled in place
-    "keeps-args",  # a call must leave its arguments as they were; for small arguments only
+    "keeps-args",  # a call must leave its arguments as they were
     "keeps-answers",  # a later call must leave the first call's answer as it was
+    "reuse-args",  # every call gets the same lists, dicts and sets, refilled in place
+    "reuse-dicts",  # the same, of dicts alone
 ]
+REUSED: dict[str, tuple[type, ...]] = {"reuse-args": (list, dict, set), "reuse-dicts": (dict,)}
 
 
 class Rescue(enum.Flag):
@@ -34,7 +40,10 @@ class Load(NamedTuple):
     source: str
     modules: Modules
     helpers: str  # source, whose public functions are predefined
-    graded: Sequence[str]  # the names that will be called
+    provided: Mapping[str, bytes] | None  # the teacher's modules and data, by path; sent once to each process
+    preload: Sequence[str]  # modules that the cases need, which are imported out of the time for loading
+    graded: Sequence[str]  # the names that the cases use
+    is_script: bool  # whether the top level is run only by "stdio" cases, and not now
     rescues: int  # the value of a Rescue
     recursion: int
     longest_pause: float
@@ -44,17 +53,28 @@ class Load(NamedTuple):
 class Call(NamedTuple):
     """Make one call of a case. Replies with the `answer`, or with a `fault` and its `type`, `text` and `line`."""
 
-    function: str
+    kind: Kind
+    function: str  # or a scenario's source
     payload: bytes  # the packed arguments of all the case's calls; sent with the first one only
     turn: int
     options: Sequence[Option]
     max_items: int
+    typed: bool  # whether arrays and unusual sequences are sent as what they are, and not as lists
     trace: bool
     output_room: int
 
 
-Message = Load | Call
-_KINDS: dict[str, type[Message]] = {"Load": Load, "Call": Call}
+class Recall(NamedTuple):
+    """Replies with the last call's arguments, or its case's first answer, as they are now."""
+
+    what: Literal["arguments", "first answer"]
+    max_items: int
+    typed: bool
+    output_room: int = 0
+
+
+Message = Load | Call | Recall
+_KINDS: dict[str, type[Message]] = {"Load": Load, "Call": Call, "Recall": Recall}
 
 
 def encode(message: Message) -> bytes:

@@ -94,7 +94,7 @@ def test_which_cells_count_as_entered_by_a_person(cell, exported, entered):
     [
         ("due = 2027-02-01", "offset from UTC"),
         ("due = 2027-02-01T23:59:00", "offset from UTC"),
-        ("late.percent = 150", "between 0 and 100"),
+        ("late.percent = 150", "less than or equal to 100"),
         ("late.per_day = 1", "did you mean percent_per_day"),
     ],
 )

@@ -1,15 +1,13 @@
 """Arguments into the real sandbox, answers out of it, and the edge of the tolerance."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from judge import Grader, Verdict
-from judge.authoring import Check, Goal, Problem, call
-from judge.course.catalog import ProblemFolder
-from judge.intake.submission import Submission
+from judge import Verdict
+from judge.authoring import call
+from tests.support import graded_on
 
 ECHO = "def f(thing): return thing"
 
@@ -23,9 +21,7 @@ def nested(depth, wrap):
 
 def graded(code, *args, expect):
     case = call("f", *args, expect=expect, size=10_000)
-    problem = Problem("", [Goal("goal", "", [Check("check", "", lambda rng: [case])])])
-    with Grader(seed=1, folder=ProblemFolder(Path("own"), problem, "")) as grader:
-        return grader.grade(Submission("student", code))
+    return graded_on([case], code)
 
 
 VALUES = {
@@ -62,8 +58,8 @@ def test_text_is_never_cut_to_fit():
     assert "far too large" in report.findings[0].message
 
 
-@pytest.mark.parametrize("thing", [np.arange(3), [np.float64(1)], {"a": (np.int8(1),)}, bytearray(2)], ids=repr)
-def test_an_argument_that_would_arrive_as_bytes_is_refused(thing):
+@pytest.mark.parametrize("thing", [np.array([None]), [range(3)], {"a": (len,)}, bytearray(2)], ids=repr)
+def test_an_argument_that_cannot_be_sent_is_refused(thing):
     with pytest.raises(TypeError, match="must be plain data"):
         call("f", thing, expect=0)
 

@@ -48,7 +48,7 @@ def test_a_broken_file_gets_the_same_finding(name):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("import time\ntime.sleep(99)", "slept"),
+        ("import threading\nthreading.Event().wait()", "slept"),
         ("import time\nblock = b'x' * (150 << 20)\ntime.sleep(0.5)", "ran out of memory"),
         ("sum(range(10**12))", "still running"),
         ("import ctypes\nctypes.string_at(0)", "Segmentation fault"),

@@ -119,7 +119,9 @@ def test_neither_the_environment_nor_the_seed_nor_an_answer_is_in_its_memory(mon
     monkeypatch.setenv("CANARY", "canary-in-the-environment")
     with Grader(seed=SEED) as grader:
         grader.grade(Submission("earlier", "# important: canary_from_another_student\n" + ALICE))
-        with grader.session(Submission("probe", "import os\nprint(os.environ)\n" + in_call("1 / 0"))) as session:
+        with grader.parts[0].session(
+            Submission("probe", "import os\nprint(os.environ)\n" + in_call("1 / 0"))
+        ) as session:
             case = grader.suite.checks["exp"].cases[0]
             session.run(case, keep_output=True)
             memory = read_memory(session._process.child.pid)

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from ...worker.imports import LAZY_NUMPY_PARTS
+
 # Imported once in the server, rather than once for each student.
 COMMON = ("__future__", "collections", "dataclasses", "functools", "math", "operator", "threading", "typing")
 # Without Landlock no file can be opened, so what these modules would import later must be there already.
@@ -15,7 +17,7 @@ _LAZY_PARTS = (
     "encodings.latin_1", "encodings.unicode_escape", "fractions", "heapq", "importlib.abc", "pprint",
     "random", "statistics", "string", "traceback", "unicodedata", "warnings", "weakref",
 )  # fmt: skip
-_LAZY_NUMPY_PARTS = ("fft", "linalg", "ma", "polynomial", "random", "typing", "_core._methods", "rec")
+_LAZY_NUMPY_PARTS = (*LAZY_NUMPY_PARTS, "_core._methods")
 _ACT_ON_IMPORT = {"antigravity", "this", "idlelib", "turtledemo", "readline", "rlcompleter", "site"}
 
 

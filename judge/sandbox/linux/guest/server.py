@@ -28,15 +28,16 @@ def main() -> NoReturn:
     child = 0
     try:
         setup = marshal.loads(wire.receive(control.fileno()))
+        # First, since a package can keep its own reference to `open`.
+        # The thread's clock, since under a CPU limit that of the process moves only in ticks.
+        answering.prepare(write=partial(os.write, 1), clock=time.thread_time)
+        foresight.open_devices()
         imports.allow(setup["packages"])
         imports.preload(setup["preload"])
         os.environ.clear()  # only now, because numpy reads its thread count from there
         prison = confine.prepare(setup["level"], setup["filters"], setup["readable"])
         if prison.level == SECCOMP:
             imports.preload(foresight.lazy_parts(setup["preload"]))
-        # The thread's clock, since under a CPU limit that of the process moves only in ticks.
-        answering.prepare(write=partial(os.write, 1), clock=time.thread_time)
-        foresight.open_devices()
         gc.freeze()  # a child's collector would otherwise touch, and so copy, every page
         wire.send(control.fileno(), marshal.dumps(prison.level))
         while True:

@@ -25,15 +25,15 @@ def silence(tree: ast.Module, graded: Collection[str]) -> list[int]:
     # Suppose that all which feeds output feeds nothing else, and take back what the remaining code uses.
     while used := spare & _mentioned(tree, cuts := _cuts(pieces, spare | {OUTPUT}, analysis), analysis):
         spare -= used
-    reached = walk(tree, lambda node: node not in cuts and not _is_main_block(node))
-    made = [node for node in reached if node in cuts and not _is_main_block(node)]
+    reached = walk(tree, lambda node: node not in cuts and not is_main_block(node))
+    made = [node for node in reached if node in cuts and not is_main_block(node)]
     lines = sorted({node.lineno for node in made if isinstance(node, ast.stmt | ast.expr)})
     ast.fix_missing_locations(_Cutter(cuts).visit(tree))
     return lines
 
 
-def _is_main_block(node: ast.AST) -> bool:
-    return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
+def is_main_block(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and ast.unparse(node.test) in ("__name__ == '__main__'", "'__main__' == __name__")
 
 
 def _pieces(tree: ast.Module, analysis: Analysis) -> Iterator[tuple[ast.AST, Effects]]:

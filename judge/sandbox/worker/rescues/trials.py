@@ -4,12 +4,13 @@ A statement is stopped by what it calls and by a count, never by a clock, so the
 """
 
 import ast
+import inspect
 import sys
 import threading
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from types import FrameType
+from types import CodeType, FrameType
 from typing import NoReturn
 
 from ..errors import Interrupted, is_students
@@ -32,6 +33,12 @@ def make_stoppable(tree: ast.Module, namespace: dict[str, object]) -> None:
     ast.fix_missing_locations(tree)
 
 
+def _is_graded(code: CodeType, graded: Collection[str]) -> bool:
+    """A graded function, or a method of a graded class. Running a class's body is neither."""
+    names = code.co_name, code.co_qualname.partition(".")[0]
+    return bool(code.co_flags & inspect.CO_OPTIMIZED) and any(name in graded for name in names)
+
+
 @contextmanager
 def refused(graded: Collection[str], stops: list[Fault]) -> Iterator[None]:
     """Each stop is added to `stops`, because a test runner or a thread may swallow the exception."""
@@ -44,7 +51,7 @@ def refused(graded: Collection[str], stops: list[Fault]) -> Iterator[None]:
 
     def watch(frame: FrameType, event: str, callee: object) -> None:
         nonlocal calls
-        if event == "call" and frame.f_code.co_name in graded and is_students(frame):
+        if event == "call" and _is_graded(frame.f_code, graded) and is_students(frame):
             stop(Fault.TRIAL)
         caller = frame.f_back if event == "call" else frame if event == "c_call" else None
         is_counted = bool(caller and is_students(caller))

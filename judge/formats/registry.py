@@ -16,6 +16,6 @@ FORMATS: dict[str, Callable[[Report, Submission], str]] = {
     "gradescope": lambda report, _: platforms.as_gradescope(report),
     "classroom50": lambda report, _: platforms.as_classroom50(report, os.environ),
     "reproducer": lambda report, _: next(
-        (finding.reproducer for finding in report.findings if finding.reproducer), "# No call went wrong.\n"
+        (finding.reproducer for finding in report.findings if finding.reproducer), "# There is no call to show.\n"
     ),
 }

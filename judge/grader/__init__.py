@@ -1,0 +1,1 @@
+"""The `Grader`, through which every file is graded. It joins a course, a back end, grading and feedback."""

@@ -1,0 +1,1 @@
+"""Softmax, its loss and its gradient, in numpy."""
