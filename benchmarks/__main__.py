@@ -7,7 +7,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import cohorts, commands, mathematics
+from benchmarks import arrays, cohorts, commands, mathematics
 from benchmarks.harness import Bench
 
 SECTIONS = {
@@ -15,6 +15,7 @@ SECTIONS = {
     "fixtures": mathematics.fixtures,
     "run": commands.single_file,
     "mistakes": commands.mistakes,
+    "arrays": arrays.crossing,
     "commands": commands.the_rest,
     "correct": cohorts.correct_class,
     "mixed": cohorts.mixed_class,

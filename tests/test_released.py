@@ -61,3 +61,10 @@ def test_its_documented_names():
     point = {"w0": 0.0, "b": 0.0}
     assert gradient(mse_expr([[1.0]], [3.0]), point)[0] == 9.0
     assert validate(log_loss_expr([[1.0]], [1.0]), point).names
+
+
+def test_a_problem_whose_name_has_since_been_built_in_is_still_the_teachers():
+    Path("intervals").rename("softmax")
+    Path("judge.toml").write_text('problem = "softmax"')
+    assert "10 / 10" in judge("run", "softmax/solution.py", code=0).stdout
+    assert "./softmax" in judge("run", "softmax/solution.py", "--problem", "softmax", code=2).stderr

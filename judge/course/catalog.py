@@ -18,6 +18,7 @@ from judge.common.text import did_you_mean
 
 _log = logging.getLogger(__name__)
 NEW_PROBLEM = Path(__file__).with_name("new_problem")  # what `judge new` copies
+_ALWAYS_BUILT_IN = ("gradient", "backprop", "descent")
 _MOST_PROVIDED_MB = 100
 _BUILT_IN = PACKAGES_ROOT / "problems"
 
@@ -80,6 +81,11 @@ def built_in_names() -> list[str]:
     return sorted(path.parent.name for path in _BUILT_IN.glob("*/problem.py"))
 
 
+def may_be_own(name: str, folder: Path) -> bool:
+    """Whether a built-in name could mean a teacher's problem in that folder, as it did before it was built in."""
+    return name not in _ALWAYS_BUILT_IN and (folder / name / "problem.py").is_file()
+
+
 def grading_files(path: Path) -> dict[str, bytes]:
     """The files of a problem folder that a grade can depend on: its Python files, its subpackages, and data/.
 
@@ -110,13 +116,14 @@ def _is_part(folder: Path, files: Mapping[str, bytes]) -> bool:
 
 
 def load_problem(name: str) -> ProblemFolder:
-    """A built-in name wins over a folder of that name, which can be given as ./name."""
+    """A built-in name never means a folder of that name, which may be a student's. That is given as ./name."""
     names = built_in_names()
     path = (_BUILT_IN / name if name in names else Path(name)).resolve()
+    if name in names and may_be_own(name, Path()) and Path(name).resolve() != path:
+        raise JudgeError(f"{name} is a built-in problem, and also a folder here; write ./{name} for that, or rename it")
     if not path.is_dir():
-        raise JudgeError(
-            f"no problem named {name!r}{did_you_mean(name, names)}; choose from {', '.join(names)}, or give a folder"
-        )
+        advice = f"{did_you_mean(Path(name).name, names)}; choose from {', '.join(names)}, or give a folder"
+        raise JudgeError(f"no problem named {name!r}{advice}")
     if not (path / "problem.py").is_file():
         raise JudgeError(f"{path}: a problem folder needs a problem.py; `judge new` writes one")
     with problem_faults(path):

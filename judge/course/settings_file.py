@@ -8,7 +8,7 @@ import tomli_w
 
 from judge.common.errors import JudgeError
 from judge.common.tomlfiles import read_toml
-from judge.course.catalog import built_in_names
+from judge.course.catalog import built_in_names, may_be_own
 from judge.course.settings import Settings
 
 
@@ -17,8 +17,9 @@ def read_settings(path: str | os.PathLike[str]) -> Settings:
     # A file that came with someone's work must not be able to turn the sandbox off.
     if settings.isolation == "none":
         raise JudgeError(f"{path}: isolation can be turned off only on the command line, with --no-sandbox")
+    home = Path(path).parent.absolute()
     return settings.with_names(
-        lambda name: name if name in built_in_names() else str(Path(path).parent.absolute() / name)
+        lambda name: name if name in built_in_names() and not may_be_own(name, home) else str(home / name)
     )
 
 

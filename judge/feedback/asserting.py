@@ -10,15 +10,21 @@ from judge.authoring.comparing import USUAL, Place, tolerance_for
 from judge.authoring.literals import as_literal
 from judge.sandbox.worker.packing import is_numpy
 
+_STRICT_TESTS: dict[type, str] = {
+    bool: "str({0}) in ('True', 'False')",  # numpy's own will do
+    int: "hasattr({0}, '__index__') and not isinstance({0}, bool)",
+    float: "not isinstance({0}, bool)",
+    **{kind: f"isinstance({{0}}, {kind.__name__})" for kind in (list, tuple, bytes)},
+}
+
 
 def asserts(name: str, expected: Any, focus: Place | None, judging: Judging) -> Iterator[str]:
     """With a `focus`, only of the part that it leads to."""
     if is_numpy(expected):
         yield from _of_array(name, expected, focus, judging)
         return
-    if judging.strict and isinstance(expected, int | list | tuple | bytes):
-        kind = type(expected).__name__
-        yield f"assert isinstance({name}, {kind}){f' and not isinstance({name}, bool)' * (kind == 'int')}, type({name})"
+    if judging.strict and (test := _STRICT_TESTS.get(type(expected))):
+        yield f"assert {test.format(name)}, type({name})"
     parts: Any = ()
     if isinstance(expected, float) and math.isnan(expected):
         yield f"assert {name} != {name}, {name}"

@@ -83,7 +83,7 @@ class Oracle:
 
     def _place_of_step(self, failure: Failure) -> str:
         """Where the scenario's line is written, if it stands in problem.py just as it was sent."""
-        if not failure.outcome.step:
+        if not failure.outcome.step or not (self._folder.path / "problem.py").is_file():
             return ""
         step = _squeezed(failure.case.steps.split("\n")[failure.outcome.step - 1])
         lines = [_squeezed(line.partition("  #")[0]) for line in self._folder.read("problem.py").split("\n")]

@@ -1,8 +1,12 @@
 """Whether one call's outcome is what its case asks for."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from judge.authoring import Case, Failure, Fault, Mismatch, Outcome, Verdict
+from judge.authoring import Case, Failure, Fault, Mismatch, Outcome, Verdict, compare
+from judge.authoring.cases import UNFORESEEN_ITEMS
+from judge.authoring.comparing import EXACT
 from judge.authoring.literals import show
 from judge.common.errors import JudgeError
 from judge.common.text import one_line
@@ -31,6 +35,19 @@ def failure_of(case: Case, index: int, outcome: Outcome) -> Failure | None:
         return None
     verdict = Verdict.WRONG_ANSWER if mismatch.kind == "value" else Verdict.MALFORMED_ANSWER
     return Failure(case, index, verdict, outcome, mismatch)
+
+
+def broken_promise(case: Case, index: int, recall: Callable[[Any, Case], Outcome]) -> Fault:
+    """Of the case's options, after a call that gave an answer. `recall` fetches what the process holds now."""
+    if "keeps-args" in case.options:
+        now = recall("arguments", replace(case, max_items=len(case.payload) + UNFORESEEN_ITEMS))
+        if now.fault or compare(case.turns[index], now.answer, tolerance=EXACT):
+            return now.fault or Fault.CHANGED_ARGS
+    if "keeps-answers" in case.options and index:
+        now = recall("first answer", case)
+        if now.fault or case.difference(case.expected[0], now.answer):
+            return now.fault or Fault.CHANGED_ANSWER
+    return Fault.NONE
 
 
 def _raised_as_asked(case: Case, outcome: Outcome) -> bool:

@@ -8,16 +8,15 @@ import math
 from dataclasses import replace
 from typing import Any, Literal
 
-from judge.authoring import Case, Failure, Fault, Outcome, compare
-from judge.authoring.cases import UNFORESEEN_ITEMS
-from judge.authoring.comparing import EXACT
+from judge.authoring import Case, Failure, Fault, Outcome
 from judge.course.settings import Settings
 from judge.course.suite import Suite
-from judge.grading.judging import failure_of
+from judge.grading.judging import broken_promise, failure_of
 from judge.grading.replies import Loading, read_loading, read_outcome
 from judge.intake.submission import Skipped, Submission
 from judge.sandbox.backend import Allowance, Backend, Bounds, Exchange, Imports, Process, Stopped
-from judge.sandbox.worker.messages import Call, Load, Message, Recall, Rescue
+from judge.sandbox.worker.messages import Call, Load, Message, Recall, Rescue, Take
+from judge.sandbox.worker.turns import LARGE_PAYLOAD
 
 _log = logging.getLogger(__name__)
 _REPLY_BYTES, _REPLY_BYTES_PER_ITEM = 16 << 20, 20
@@ -102,7 +101,7 @@ class Session:
     def run(self, case: Case, *, keep_output: bool = False) -> Failure | None:
         for index in range(len(case.expected)):
             outcome = self.call(case, index, keep_output=keep_output)
-            if not outcome.fault and (broken := self._broken_promise(case, index)):
+            if not outcome.fault and (broken := broken_promise(case, index, self.recall)):
                 outcome = Outcome(fault=broken)
             if failure := failure_of(case, index, outcome):
                 return failure
@@ -118,12 +117,17 @@ class Session:
             return refusal
         if case.kind == "call" and case.function not in self.loading.functions:
             return Outcome(fault=Fault.MISSING, text=case.function)
+        payload = b"" if index else case.payload
         if not index:
             self.history.append(case)
+        if len(payload) > LARGE_PAYLOAD:
+            if (taken := self._aside(Take(payload, case.options), case)).fault:
+                return taken
+            payload = b""
         message = Call(
             kind=case.kind,
             function=case.steps or case.function,
-            payload=b"" if index else case.payload,
+            payload=payload,
             turn=index,
             options=case.options,
             max_items=case.max_items,
@@ -157,21 +161,11 @@ class Session:
                 return (not self.loading.failure and self._out_of_time()) or replace(loading.failure, fault=Fault.LOAD)
         return replace(self.loading.failure, fault=Fault.LOAD) if self.loading.failure else self._out_of_time()
 
-    def _broken_promise(self, case: Case, index: int) -> Fault:
-        """Looked into after the call, so that it takes none of the call's time."""
-        if "keeps-args" in case.options:
-            before = case.turns[index]
-            now = self._recalled("arguments", replace(case, max_items=len(case.payload) + UNFORESEEN_ITEMS))
-            if now.fault or compare(before, now.answer, tolerance=EXACT):
-                return now.fault or Fault.CHANGED_ARGS
-        if "keeps-answers" in case.options and index:
-            now = self._recalled("first answer", case)
-            if now.fault or case.difference(case.expected[0], now.answer):
-                return now.fault or Fault.CHANGED_ANSWER
-        return Fault.NONE
+    def recall(self, what: Literal["arguments", "first answer"], case: Case) -> Outcome:
+        return self._aside(Recall(what, case.max_items, case.is_typed or case.passes_arrays), case)
 
-    def _recalled(self, what: Literal["arguments", "first answer"], case: Case) -> Outcome:
-        message = Recall(what, case.max_items, case.is_typed or case.passes_arrays)
+    def _aside(self, message: Take | Recall, case: Case) -> Outcome:
+        """Work of the judge's own, before or after a call."""
         reply = self._ask(message, self._allowance(self.limits.load_seconds, case.max_items)).reply
         if isinstance(reply, Stopped):
             self.close()

@@ -20,7 +20,7 @@ from . import files, imports, loading, printing, scenarios, scripts, surrounding
 from .answers import FRAMES_NEEDED, to_plain
 from .errors import describe_error
 from .faults import Fault
-from .messages import ATTACHMENT, Call, Load, Recall, Rescue, decode
+from .messages import ATTACHMENT, Call, Load, Recall, Rescue, Take, decode
 from .turns import Turns
 
 Reply = dict[str, Any]
@@ -35,7 +35,7 @@ class _Held:
     clock: Callable[[], float] = float
     student: ModuleType = ModuleType("submission")
     script: Callable[[str, int], Reply] | None = None
-    cases: list[Turns] = field(default_factory=list)  # all: recycled ids would make a stale cache fail at random
+    cases: list[Turns] = field(default_factory=list)
     attached: list[Any] = field(default_factory=list)  # the arrays of this reply
     # Freed after a MemoryError, to make room for reporting it.
     reserve: bytes = field(default_factory=lambda: bytes(4 << 20))
@@ -58,10 +58,15 @@ def answer(data: bytes) -> bytes:
     message = decode(data)
     printing.set_cap(message.output_room)
     _held.attached = []
-    if isinstance(message, Load):
-        reply = _load(message)
-    else:
-        reply = _call(message) if isinstance(message, Call) else _recall(message)
+    match message:
+        case Load():
+            reply = _load(message)
+        case Take():
+            reply = _take(message)
+        case Call():
+            reply = _call(message)
+        case Recall():
+            reply = _recall(message)
     printing.flush()
     with _frames_of_our_own():
         return b"".join([_encode(reply).encode(), ATTACHMENT, *_held.attached])
@@ -119,9 +124,16 @@ def _helpers(source: str) -> dict[str, Any]:
     return {name: thing for name, thing in public.items() if getattr(thing, "__module__", None) == "helpers"}
 
 
+def _take(message: Take | Call) -> Reply:
+    if _held.cases:
+        _held.cases[-1].let_go()
+    _held.cases.append(Turns(message.payload, message.options))
+    return {"answer": None}
+
+
 def _call(message: Call) -> Reply:
     if message.payload:
-        _held.cases.append(Turns(message.payload, message.options))
+        _take(message)
     turns, reply = _held.cases[-1], Reply()
     args, kwargs = turns.arguments(message.turn)
     function: Any = vars(_held.student).get(message.function)

@@ -50,12 +50,20 @@ class Load(NamedTuple):
     output_room: int
 
 
+class Take(NamedTuple):
+    """Unpack a large case ahead of its first call, so that doing so takes none of the call's time."""
+
+    payload: bytes
+    options: Sequence[Option]
+    output_room: int = 0
+
+
 class Call(NamedTuple):
     """Make one call of a case. Replies with the `answer`, or with a `fault` and its `type`, `text` and `line`."""
 
     kind: Kind
     function: str  # or a scenario's source
-    payload: bytes  # the packed arguments of all the case's calls; sent with the first one only
+    payload: bytes  # the packed arguments of all the case's calls; sent with the first one, unless it was taken
     turn: int
     options: Sequence[Option]
     max_items: int
@@ -73,8 +81,8 @@ class Recall(NamedTuple):
     output_room: int = 0
 
 
-Message = Load | Call | Recall
-_KINDS: dict[str, type[Message]] = {"Load": Load, "Call": Call, "Recall": Recall}
+Message = Load | Take | Call | Recall
+_KINDS: dict[str, type[Message]] = {"Load": Load, "Take": Take, "Call": Call, "Recall": Recall}
 
 
 def encode(message: Message) -> bytes:

@@ -9,13 +9,23 @@ from .packing import unpack
 Turn = tuple[tuple[Any, ...], dict[str, Any]]  # positional and keyword arguments
 
 
+LARGE_PAYLOAD = 1 << 18  # bytes
+
+
 class Turns:
     def __init__(self, payload: bytes, options: Sequence[str]) -> None:
         self.answers: list[Any] = []
         self.latest: Turn = (), {}
         self._turns: list[Turn] = unpack(payload)
+        self._is_large = len(payload) > LARGE_PAYLOAD
         self._reused = reused_kinds(options)
         self._containers: dict[tuple[int, type], Any] = {}
+
+    def let_go(self) -> None:
+        """Once the case is over. Small arguments stay alive: recycled ids would make a stale cache fail at random."""
+        self.answers = []
+        if self._is_large:  # kept, they would use up the student's memory
+            self._turns, self.latest, self._containers = [], ((), {}), {}
 
     def arguments(self, turn: int) -> Turn:
         args, kwargs = self._turns[turn]

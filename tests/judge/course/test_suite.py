@@ -90,3 +90,11 @@ def test_a_reproducer_keeps_what_the_arguments_share():
     right = "def f(t, c, ring, rows): return t[0] is t[1] and ring['next'][0] is ring and rows[0] is rows[1]"
     [finding] = graded(suite_of(call("f", *shared_deep_and_circular(), expect=True)), "f = lambda *_: False").findings
     exec(f"{right}\n{finding.reproducer}", {})
+
+
+def test_reusing_arguments_spoils_no_later_call():
+    a, b = [1], [2, 3]
+    suite = suite_of(
+        calls("f", zip([(a, b), (b, a), (a, a)], [[1, 2, 3], [2, 3, 1], [1, 1]], strict=True), options=["reuse-args"])
+    )
+    assert graded(suite, "def f(a, b): return a + b").accepted

@@ -58,6 +58,11 @@ def test_the_limits_hold(code, words):
     assert words in plainly(code).findings[0].message
 
 
+def test_it_is_told_what_the_course_allows():
+    with Grader(Settings(allowed_imports=("yaml",)), seed=7, backend=PlainBackend()) as grader:
+        assert grader.grade(Submission("student", "import yaml\nprint(yaml.safe_load('[1]'))")).output == "[1]\n"
+
+
 def test_every_fault_has_a_meaning():
     assert MEANINGS.keys() == set(Fault)
 

@@ -1,14 +1,15 @@
 import json
+import shutil
 import zipfile
 
 import pytest
 
-from tests.support import judge, results, write_files
+from tests.support import ROOT, judge, results, write_files
 
 
 @pytest.fixture
 def edit(tmp_path):
-    judge("new", "intervals", code=0)
+    shutil.copytree(ROOT / "tests/released/course/intervals", "intervals")
 
     def replace(name, old, new):
         path = tmp_path / "intervals" / name
@@ -18,7 +19,8 @@ def edit(tmp_path):
     return replace
 
 
-def test_a_new_problem_gets_everything(edit):
+def test_a_new_problem_gets_everything():
+    judge("new", "intervals", code=0)
     judge("verify", "intervals", "--seeds", 2, code=0)
     wrong = ("run", "intervals/examples/wrong/unsorted.py", "--problem", "intervals", "--format")
     report = json.loads(judge(*wrong, "json", code=1).stdout)
@@ -37,7 +39,20 @@ def test_a_new_problem_gets_everything(edit):
         ("problem.py", 'needs=["sorted"]', "needs=[SORTED]", "must be a list of ids"),
         ("problem.py", "points=6", "points=6.5", "Check(...): points must be a whole number"),
         ("problem.py", "points=6", "point=6", "did you mean points?"),
-        ("problem.py", "in_order, points", "in_order(None), points", "cases must be a function"),
+        ("problem.py", "in_order, points", "7, points", "cases: they must be a list of cases"),
+        (
+            "problem.py",
+            ", size=",
+            ", axis=0, size=",
+            "line 10: in the cases of check 'sorted': TypeError: a case has no keyword axis",
+        ),
+        (
+            "problem.py",
+            "title=",
+            "forbid=['def'], title=",
+            "line 29: ValueError: Problem(...): forbid cannot understand 'def'",
+        ),
+        ("problem.py", "title=", "provides=['solution.py'], title=", "solution.py holds answers"),
         ("problem.py", "[SORTED]", "SORTED", "checks must be a list of Check"),
         ("problem.py", 'Check("shuffled"', 'Check("sorted"', "two checks are named 'sorted'"),
         ("problem.py", "PROBLEM =", "problem =", "must set PROBLEM"),

@@ -14,15 +14,21 @@ COMMON = ("__future__", "collections", "dataclasses", "functools", "math", "oper
 # Without Landlock no file can be opened, so what these modules would import later must be there already.
 _LAZY_PARTS = (
     "_strptime", "cmath", "concurrent.futures.thread", "copy", "decimal", "encodings.ascii",
-    "encodings.latin_1", "encodings.unicode_escape", "fractions", "heapq", "importlib.abc", "pprint",
+    "encodings.latin_1", "encodings.unicode_escape",
+    "encodings.utf_8_sig", "encodings.cp437", "fractions", "heapq", "importlib.abc", "pprint",
     "random", "statistics", "string", "traceback", "unicodedata", "warnings", "weakref",
 )  # fmt: skip
-_LAZY_NUMPY_PARTS = (*LAZY_NUMPY_PARTS, "_core._methods")
+_USED_BY_NUMPY = (
+    *(f"numpy.{part}" for part in (*LAZY_NUMPY_PARTS, "_core._methods")),
+    "gzip",
+    "urllib.parse",
+    "zipfile",
+)
 _ACT_ON_IMPORT = {"antigravity", "this", "idlelib", "turtledemo", "readline", "rlcompleter", "site"}
 
 
 def lazy_parts(packages: Iterable[str]) -> list[str]:
-    return [*_LAZY_PARTS, *(f"numpy.{part}" for part in _LAZY_NUMPY_PARTS if "numpy" in packages)]
+    return [*_LAZY_PARTS, *(_USED_BY_NUMPY if "numpy" in packages else ())]
 
 
 def harmless(words: Iterable[str]) -> list[str]:
