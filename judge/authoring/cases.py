@@ -27,6 +27,7 @@ class Judging:
     raises: tuple[str, ...] = ()  # the names of exception classes, one of which the call must raise
     message: str | None = None  # that the exception must have
     has_checker: bool = False
+    by_solution: bool = False  # whether the answer is the solution's, and not one that the author wrote down
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Case:
     options: tuple[Option, ...] = ()
     judging: Judging = Judging()
     is_generated: bool = False
+    chance: int = 0  # seeds the student's random numbers, so that a case goes the same way whenever it is run
+    prompted: str = ""  # the solution's output with its prompts, if it has any
     code: Annotated[Any, Field(exclude=True)] = field(default=AuthorsCode(), compare=False, repr=False)
 
     @property
@@ -90,7 +93,9 @@ class Case:
         rules = self.judging
         if self.kind == "stdio":
             return compare_output(expected, answer, tolerance=rules.tolerance, strict=rules.strict)
-        return compare(expected, answer, tolerance=rules.tolerance, strict=rules.strict)
+        return compare(
+            expected, answer, tolerance=rules.tolerance, strict=rules.strict, ints_by_chance=rules.by_solution
+        )
 
     def with_turns(self, turns: Sequence[Turn]) -> "Case":
         return replace(self, payload=(payload := pack(list(turns))), passes_arrays=holds_arrays(payload))

@@ -64,12 +64,19 @@ def is_close(got: complex, want: complex, tolerance: Tolerance | float | None = 
 
 
 def compare(
-    expected: Any, got: Any, place: Place = (), *, tolerance: Tolerance | None = None, strict: bool = False
+    expected: Any,
+    got: Any,
+    place: Place = (),
+    *,
+    tolerance: Tolerance | None = None,
+    strict: bool = False,
+    ints_by_chance: bool = False,
 ) -> Mismatch | None:
     """The first difference, a wrong form before a wrong value.
 
     A float is met within the tolerance and anything else exactly. A tuple is a fixed shape, so another length is
     malformed; a list of another length is merely wrong. Unless it is `strict`, any sequence will do for either.
+    With `ints_by_chance`, an int may stand for a float, as from max(0, x), so a float next to it will do.
     """
     if type(expected) not in (float, int, tuple, list, dict) and is_numpy(expected):
         return _compare_arrays(expected, got, place, tolerance, strict)
@@ -81,7 +88,11 @@ def compare(
     if isinstance(expected, int | float | complex):
         if not isinstance(got, int | float | complex if isinstance(expected, complex) else int | float):
             return Mismatch("shape", place, expected, got)
-        same = got == expected if isinstance(expected, int) else is_close(got, expected, tolerance)
+        if isinstance(expected, int):
+            near = tolerance or (Tolerance(0, USUAL.absolute) if ints_by_chance else EXACT)
+            same = got == expected or (isinstance(got, float) and near != EXACT and is_close(got, expected, near))
+        else:
+            same = is_close(got, expected, tolerance)
     elif isinstance(expected, dict):
         if not isinstance(got, dict) or got.keys() != expected.keys():
             return Mismatch("keys" if isinstance(got, dict) else "shape", place, expected, got)
@@ -98,7 +109,9 @@ def compare(
     for key, part in parts:
         if type(part) is float is type(got[key]) and is_close(got[key], part, tolerance):
             continue  # nearly every part of nearly every answer
-        if mismatch := compare(part, got[key], (*place, key), tolerance=tolerance, strict=strict):
+        if mismatch := compare(
+            part, got[key], (*place, key), tolerance=tolerance, strict=strict, ints_by_chance=ints_by_chance
+        ):
             if mismatch.kind != "value":
                 return mismatch
             first = first or mismatch
@@ -150,7 +163,8 @@ def _compare_arrays(
     if array is None or not _may_stand_for(array.dtype.kind, expected.dtype.kind):
         return Mismatch("shape", place, expected, got)
     if array.shape != expected.shape:
-        is_empty_list = not is_numpy(got) and not array.size and not expected.size  # which cannot show all of a shape
+        # Empty lists cannot show all of a shape.
+        is_empty_list = not is_numpy(got) and not array.size and array.shape == expected.shape[: array.ndim]
         return None if is_empty_list else Mismatch("shape", place, expected, got)
     wrong = wrong_elements(expected, array, tolerance)
     if not wrong.any():

@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import Any
 
 from judge.authoring.values import is_within
+from judge.sandbox.worker.answers import ordinary
 from judge.sandbox.worker.packing import is_numpy, is_scalar
 
 _SHORT_ITEMS, _SHORT_CHARACTERS = 200, 600
@@ -61,6 +62,7 @@ def as_literal(thing: Any, written: Mapping[int, str] = MappingProxyType({})) ->
 
 def _array_literal(array: Any) -> str:
     """It needs `import numpy as np`."""
+    array = ordinary(array)
     name = array.dtype.str if array.dtype.kind in "SU" else array.dtype.name
     if is_scalar(array):
         return f"np.{'bool_' if name == 'bool' else type(array).__name__}({as_literal(array.item())})"

@@ -4,12 +4,14 @@ import inspect
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
 from judge.authoring.cases import Args, AuthorsCode, Case, Checker, Judging
 from judge.authoring.comparing import Tolerance
 from judge.authoring.steps import as_steps
+from judge.authoring.values import as_plain
 from judge.common.text import did_you_mean
 from judge.sandbox.worker.messages import Kind, Option
 from judge.sandbox.worker.turns import Turn
@@ -54,7 +56,8 @@ def stdio_folder(folder: str | Path, /, **keywords: Any) -> list[Case]:
     for name in names:
         answer = found.get((name, ".ans")) or found.get((name, ".out"))
         given = {"expect": _text_of(answer)} if answer and "check" not in keywords else {}
-        cases.append(stdio(_text_of(found[name, ".in"]), **given, **keywords))
+        case = stdio(_text_of(found[name, ".in"]), **given, **keywords)
+        cases.append(replace(case, code=replace(case.code, place=str(answer or found[name, ".in"]))))
     return cases
 
 
@@ -71,7 +74,7 @@ def calls(
     if misplaced := keywords.keys() & {"expect", "raises", "check", "kwargs"}:
         raise TypeError(f"calls(...) takes no {min(misplaced)}; use call(...) or scenario(...)")
     arguments: list[Turn] = [(tuple(args), {}) for args, _ in turns]
-    return call(function, **keywords).with_turns(arguments).with_answers([answer for _, answer in turns])
+    return call(function, expect=None, **keywords).with_turns(arguments).with_answers([answer for _, answer in turns])
 
 
 def _case(
@@ -94,7 +97,7 @@ def _case(
 ) -> Case:
     if (expect is not _SOLUTIONS) + (raises is not None) + (check is not None) > 1:
         raise TypeError("give only one of expect, raises and check")
-    if check is not None and not callable(check):
+    if check is not None and not takes_args_and_answer(check):
         raise TypeError("check must be a function of (args, got)")
     if not isinstance(kwargs or {}, Mapping) or not all(isinstance(name, str) for name in kwargs or ()):
         raise TypeError("kwargs must be a dict of names, such as {'axis': 0}")
@@ -104,12 +107,20 @@ def _case(
         raise TypeError("seconds must be a number, 0 or more")
     if not set(options) <= set(get_args(Option)):
         raise TypeError(f"options must be a list of these: {', '.join(get_args(Option))}")
-    judging = Judging(Tolerance.of(rtol, atol), bool(strict), *_exceptions(raises), has_checker=check is not None)
+    judging = Judging(
+        Tolerance.of(rtol, atol),
+        bool(strict),
+        *_exceptions(raises),
+        has_checker=check is not None,
+        by_solution=expect is _SOLUTIONS,
+    )
     code = AuthorsCode("{}, line {}".format(*authors_place()), check)
     case = Case(
         kind, names, b"", steps=steps, size=size, seconds=seconds, options=tuple(options), judging=judging, code=code
     )
     case = case.with_turns([(args, dict(kwargs or {}))])
+    if "keeps-args" in options:
+        as_plain(args)  # raises for arguments that could not be sent back
     if raises is not None:
         return case.with_answers([None])
     return case if expect is _SOLUTIONS else case.with_answers([expect])
@@ -142,6 +153,14 @@ def _exceptions(raises: Any) -> tuple[tuple[str, ...], str | None]:
     if raises is not None and not (names and all(isinstance(name, str) and name.isidentifier() for name in names)):
         raise TypeError("raises must be an exception, as in ValueError or ValueError('why'), or the name of a class")
     return tuple(names), None
+
+
+def takes_args_and_answer(function: Any) -> bool:
+    try:
+        inspect.signature(function).bind(None, None)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def authors_place() -> tuple[str, int]:

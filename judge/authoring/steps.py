@@ -10,11 +10,12 @@ import inspect
 import linecache
 import symtable
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from judge.authoring.literals import as_literal
+from judge.sandbox.worker import loading
 from judge.sandbox.worker.messages import STEPS_FUNCTION
 from judge.sandbox.worker.packing import is_numpy
 
@@ -25,6 +26,8 @@ def as_steps(function: Callable[..., Any]) -> tuple[str, tuple[str, ...]]:
     """The source, and the student's names that it uses."""
     if not isinstance(function, FunctionType) or not function.__code__.co_argcount:
         raise TypeError("a scenario must be a function whose first parameter is the student's module")
+    if hasattr(function, "__wrapped__"):
+        raise TypeError("a scenario must not be decorated; call the decorated function from a plain one")
     gathering = _Gathering(function.__module__.partition(".")[0])
     node: Any = gathering.standing_alone(function)
     body = [ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body[bool(ast.get_docstring(node)) :]
@@ -47,12 +50,7 @@ class _Gathering:
 
     def standing_alone(self, thing: Any) -> Definition:
         """A copy of its definition, without what would be worked out where it was defined."""
-        node = copy.deepcopy(_definition(thing))
-        for part in ast.walk(node):
-            if isinstance(part, ast.arg):
-                part.annotation = None
-            elif isinstance(part, ast.FunctionDef | ast.AsyncFunctionDef):
-                part.returns = None
+        node: Definition = _without_annotations(_definition(thing))
         if not isinstance(node, ast.ClassDef):
             named = thing.__kwdefaults__ or {}
             node.args.defaults = [self._node(value) for value in thing.__defaults__ or ()]
@@ -64,28 +62,44 @@ class _Gathering:
         members = vars(owner).values() if isinstance(owner, type) else [owner]
         enclosed = {name: value for member in members for name, value in _enclosed(member)}
         at_top = vars(sys.modules[owner.__module__]) if isinstance(owner, type) else owner.__globals__
-        imports = _imports_in(_text_of(at_top.get("__file__", "")))
+        written = _written_in(_text_of(at_top.get("__file__", "")))
         for name in sorted(_free_names(text)):
-            if name in enclosed or name in at_top and not name.startswith("__"):
-                value = enclosed[name] if name in enclosed else at_top[name]
-                self._need(name, value, [] if name in enclosed else imports.get(name, []))
+            if name in enclosed:
+                self._need(name, enclosed[name])
+            elif name in at_top and not name.startswith("__"):
+                self._need(name, at_top[name], written.get(name, ()), owner)
 
-    def _need(self, name: str, value: Any, imports: list[str]) -> None:
+    def _need(self, name: str, value: Any, written: Sequence[ast.stmt] = (), owner: Any = None) -> None:
+        """`written` are the top-level statements that bind the name in the file of `owner`."""
         if name in self._known:
             if self._known[name] is not value:
                 raise TypeError(f"a scenario uses two different things named {name}; rename one")
             return
         self._known[name] = value
-        if imports:
-            self.lines += imports
-        elif isinstance(value, ModuleType):  # one of the problem's own can be imported if the problem provides it
-            own = self._is_own(value.__name__)
-            self.lines.append(f"import {value.__name__.partition('.')[2] if own else value.__name__} as {name}")
-        elif self._is_defined_here(value) and (thing := inspect.unwrap(value)).__name__ == name:
-            self.need_all(text := ast.unparse(self.standing_alone(thing)), thing)
-            self.lines.append(text)
+        if written and all(isinstance(statement, ast.Import | ast.ImportFrom) for statement in written):
+            self.lines += map(ast.unparse, written)
+        elif written and getattr(written[-1], "decorator_list", None):  # its value is whatever the decorators made
+            self._copy(written[-1], owner)
         else:
-            self.lines.append(f"{name} = {self._expression(value)}")
+            try:
+                self.lines.append(self._statement(name, value))
+            except (TypeError, OSError):  # such as an object, or a named tuple's class: make it again as the file does
+                if len(written) != 1:
+                    raise
+                self._copy(written[0], owner)
+
+    def _copy(self, statement: ast.stmt, owner: Any) -> None:
+        self.need_all(text := ast.unparse(_without_annotations(statement)), owner)
+        self.lines.append(text)
+
+    def _statement(self, name: str, value: Any) -> str:
+        if isinstance(value, ModuleType):  # one of the problem's own can be imported if the problem provides it
+            module = value.__name__.partition(".")[2] if self._is_own(value.__name__) else value.__name__
+            return f"import {module} as {name}"
+        if self._is_defined_here(value) and (thing := inspect.unwrap(value)).__name__ == name:
+            self.need_all(text := ast.unparse(self.standing_alone(thing)), thing)
+            return text
+        return f"{name} = {self._expression(value)}"
 
     def _expression(self, value: Any) -> str:
         if type(value) in (dict, list, tuple, set, frozenset):
@@ -100,9 +114,9 @@ class _Gathering:
             self.need_all(text := f"({ast.unparse(self.standing_alone(value))})", value)
             return text
         if self._is_defined_here(value):
-            self._need(name, value, [])
+            self._need(name, value)
         elif name and getattr(sys.modules.get(home), name, None) is value:
-            self._need(name, value, [f"from {home} import {name}"])
+            self._need(name, value, ast.parse(f"from {home} import {name}").body)
         else:
             raise TypeError(f"a scenario uses a {type(value).__name__} that was made outside it; make it inside")
         return name
@@ -117,6 +131,16 @@ class _Gathering:
         if module == f"{self._package}.solution":
             raise TypeError("a scenario runs beside the student's code, so it must use nothing of solution.py")
         return module.partition(".")[0] == self._package
+
+
+def _without_annotations(statement: Any) -> Any:
+    node = copy.deepcopy(statement)
+    for part in ast.walk(node):
+        if isinstance(part, ast.arg):
+            part.annotation = None
+        elif isinstance(part, ast.FunctionDef | ast.AsyncFunctionDef):
+            part.returns = None
+    return node
 
 
 def _enclosed(function: Any) -> Iterator[tuple[str, object]]:
@@ -140,16 +164,20 @@ def _text_of(filename: str) -> str:
 
 
 @functools.lru_cache(100)
-def _imports_in(text: str) -> dict[str, list[str]]:
-    """For each name that a file imports from outside the problem, the statements that do so."""
-    imports: dict[str, list[str]] = {}
-    for statement in ast.parse(text).body:
-        if isinstance(statement, ast.Import) or (isinstance(statement, ast.ImportFrom) and not statement.level):
-            for alias in statement.names:
-                alone = copy.copy(statement)
-                alone.names = [alias]
-                imports.setdefault(alias.asname or alias.name.partition(".")[0], []).append(ast.unparse(alone))
-    return imports
+def _written_in(text: str) -> dict[str, list[ast.stmt]]:
+    """The top-level statements that bind each name. Imports from the problem's own files are left out."""
+    written: dict[str, list[ast.stmt]] = {}
+    for statement in loading.one_import_each(ast.parse(text).body):
+        if isinstance(statement, ast.ImportFrom):
+            parts: list[ast.stmt] = [
+                ast.ImportFrom(statement.module, [alias], 0) for alias in statement.names if not statement.level
+            ]
+        else:
+            parts = [statement]
+        for part in parts:
+            for name in loading.names_bound(part):
+                written.setdefault(name, []).append(part)
+    return written
 
 
 def _definition(thing: Any) -> Definition:

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, Field
 from judge.authoring.bans import read_ban
 from judge.authoring.cases import Args, Case
 from judge.authoring.failures import Diagnosis, Failure, Lab
+from judge.authoring.making import takes_args_and_answer
 from judge.common.records import MustBe, checked
 from judge.common.text import did_you_mean
 
@@ -108,6 +109,8 @@ class Problem:
     provides: Annotated[Sequence[Path], MustBe("a list of the problem's files, such as ['data/words.txt']")] = ()
 
     def __post_init__(self) -> None:
+        if self.metric and not takes_args_and_answer(self.metric):
+            raise ValueError("metric must be a function of (args, got)")
         for entry in self.forbid:
             read_ban(entry)
         _require_distinct("goals", [goal.id for goal in self.goals])

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from judge.sandbox.worker.answers import MAX_DEPTH, extra_items, is_sent_raw
+from judge.sandbox.worker.answers import MAX_DEPTH, extra_items, is_sent_raw, ordinary
 from judge.sandbox.worker.packing import is_numpy
 
 _CONTAINERS = (tuple, list, set, frozenset)
@@ -20,7 +20,7 @@ def as_plain(expected: Any, depth: int = 0) -> Any:
         kind = next(kind for kind in _CONTAINERS if isinstance(expected, kind))
         return kind([as_plain(part, depth + 1) for part in expected])
     if is_numpy(expected):
-        return expected if is_sent_raw(expected) else as_plain(expected.tolist(), depth)
+        return array if is_sent_raw(array := ordinary(expected)) else as_plain(array.tolist(), depth)
     if isinstance(expected, str):
         return str.__str__(expected)
     if isinstance(expected, bytes | bytearray):

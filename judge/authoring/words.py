@@ -35,7 +35,7 @@ def _is_same_number(want: str, have: str, tolerance: Tolerance | None) -> bool:
     """Whole numbers are exact: 1000000007 is not nearly 1000000008, and 0011 is not 11."""
     if not (_NUMBER.fullmatch(want) and _NUMBER.fullmatch(have)):
         return False
-    if not _WHOLE.fullmatch(want) or tolerance:
+    if not _WHOLE.fullmatch(want) or (tolerance and not _WHOLE.fullmatch(have)):
         return is_close(float(have), float(want), tolerance)
     is_comparable = not _WHOLE.fullmatch(have) and len(want) <= _SURE_DIGITS
     return is_comparable and abs(float(have) - float(want)) <= USUAL.absolute

@@ -1,6 +1,7 @@
 """Load a problem folder, built in or a teacher's own."""
 
 import importlib.util
+import io
 import logging
 import os
 import re
@@ -19,6 +20,7 @@ from judge.common.text import did_you_mean
 _log = logging.getLogger(__name__)
 NEW_PROBLEM = Path(__file__).with_name("new_problem")  # what `judge new` copies
 _ALWAYS_BUILT_IN = ("gradient", "backprop", "descent")
+_CASE_FILE = re.compile(r"(?i)\.(in|ans|out)$")
 _MOST_PROVIDED_MB = 100
 _BUILT_IN = PACKAGES_ROOT / "problems"
 
@@ -42,8 +44,11 @@ class ProblemFolder:
         return self.path.parent == _BUILT_IN.resolve()
 
     def read(self, name: str | Path) -> str:
+        return io.TextIOWrapper(io.BytesIO(self.read_bytes(name)), "utf-8-sig", "replace").read()
+
+    def read_bytes(self, name: str | Path) -> bytes:
         try:
-            return (self.path / name).read_text(encoding="utf-8-sig", errors="replace")
+            return (self.path / name).read_bytes()
         except OSError as error:
             raise JudgeError(f"{self.path / name}: {error.strerror}") from None
 
@@ -68,8 +73,8 @@ class ProblemFolder:
                     raise ValueError(f"there is no {given} among the problem's Python files, subpackages and data/")
                 chosen |= found
             for name, data in chosen.items():
-                if self.path / name in (self.path / "problem.py", self.solution) or name.endswith(".ans"):
-                    raise ValueError(f"{name} holds answers, and students could read it")
+                if self.path / name in (self.path / "problem.py", self.solution) or _CASE_FILE.search(name):
+                    raise ValueError(f"{name} holds answers or cases, and students could read it")
                 if name.endswith(".py"):
                     compile(data, self.path / name, "exec")
             if sum(map(len, chosen.values())) > _MOST_PROVIDED_MB << 20:
@@ -157,4 +162,4 @@ def problem_faults(path: Path, context: str = "") -> Iterator[None]:
         if isinstance(error, SyntaxError):
             places, cause = [f"{error.filename}, line {error.lineno}"], error.msg
         place = places[-1] if places else getattr(error, "written_at", path / "problem.py")
-        raise JudgeError(f"{place}: {context}{cause}") from error
+        raise JudgeError(f"{place}: {context}{' '.join([cause, *getattr(error, '__notes__', ())])}") from error

@@ -3,15 +3,19 @@
 import json
 from pathlib import Path
 
+from judge.common.errors import JudgeError
 from judge.course.assignment import Assignment
 from judge.course.statement import statement
 
 
 def starter_files(assignment: Assignment, file: Path) -> dict[Path, bytes]:
     """With what the problems provide, so that it also runs without the judge."""
+    provided: dict[Path, bytes] = {}
     for folder in assignment.folders:
-        folder.read("starter.py")
-    provided = {file.parent / name: data for folder in assignment.folders for name, data in folder.provided().items()}
+        folder.read("starter.py")  # raises if there is none
+        for name, data in folder.provided().items():
+            if provided.setdefault(file.parent / name, data) != data:
+                raise JudgeError(f"two problems provide different files as {name}; rename one")
     return provided | {file: (as_notebook if file.suffix.lower() == ".ipynb" else as_script)(assignment).encode()}
 
 

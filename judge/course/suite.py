@@ -80,8 +80,12 @@ class Suite:
         return sorted(named | {"numpy" for case in self.cases if case.passes_arrays})
 
     @functools.cached_property
-    def is_for_scripts(self) -> bool:
-        return all(case.kind == "stdio" for case in self.cases)
+    def has_programs(self) -> bool:
+        return any(case.kind == "stdio" for case in self.cases)
+
+    @functools.cached_property
+    def largest_payload(self) -> int:
+        return max(len(case.payload) for case in self.cases)
 
     def with_checks(self, change: Callable[[SuiteCheck], SuiteCheck]) -> "Suite":
         return replace(self, goals=tuple(replace(goal, checks=tuple(map(change, goal.checks))) for goal in self.goals))
@@ -130,7 +134,9 @@ def with_authors_code(check: SuiteCheck, folder: ProblemFolder, seed: int) -> Su
 def _drawn(check: Check, folder: ProblemFolder, seed: int) -> SuiteCheck:
     with problem_faults(folder.path, f"in the cases of check {check.id!r}: "):
         # Each check has its own stream, so adding one changes no other.
-        cases = tuple(check.draw(random.Random(f"{seed}/{check.id}")))
+        drawn = check.draw(random.Random(f"{seed}/{check.id}"))
+    chances = random.Random(f"{seed}/{check.id}/chance")
+    cases = tuple(replace(case, chance=chances.getrandbits(16)) for case in drawn)
     needs, builds_on = tuple(check.needs), tuple(check.builds_on)
     return SuiteCheck(
         check.id, check.title, cases, check.points, needs, builds_on, check.takes_stale_state, check.hidden

@@ -13,7 +13,7 @@ from judge.sandbox.worker.packing import is_numpy
 _STRICT_TESTS: dict[type, str] = {
     bool: "str({0}) in ('True', 'False')",  # numpy's own will do
     int: "hasattr({0}, '__index__') and not isinstance({0}, bool)",
-    float: "not isinstance({0}, bool)",
+    float: "str({0}) not in ('True', 'False')",
     **{kind: f"isinstance({{0}}, {kind.__name__})" for kind in (list, tuple, bytes)},
 }
 

@@ -7,11 +7,13 @@ from typing import Any
 from judge.authoring import Failure
 from judge.authoring.comparing import Place, as_array, wrong_elements
 from judge.authoring.literals import is_short, show
+from judge.common.text import plural
 from judge.feedback.hooks import Hooks
 from judge.feedback.messages import listed, name_of
 from judge.feedback.patterns import at, collection_around
 from judge.sandbox.worker.packing import is_numpy
 
+_SHOWN_IN_FULL = 200  # characters
 _CONTEXT = 20  # characters
 _PLAIN_TO_SEE = 60
 
@@ -28,7 +30,7 @@ def differences(failure: Failure, hooks: Hooks) -> str:
             sentences.append(
                 f"That is the first difference: {count[0]:,} of {count[1]:,} elements differ{'s' * (count[0] == 1)}."
             )
-        if is_short(expected) and is_short(got):
+        if max(len(show(expected)), len(show(got))) <= _SHOWN_IN_FULL and is_short(expected) and is_short(got):
             name = name_of(place, failure, hooks).replace("The answer", "it")
             sentences.append(f"In full, {name} should be {show(expected)}, and yours is {show(got)}.")
     return " ".join(filter(None, sentences))
@@ -45,7 +47,7 @@ def _count(expected: Any, got: Any, failure: Failure) -> tuple[int, int]:
 def _in_itself(expected: Any, got: Any, failure: Failure, place: Place, hooks: Hooks) -> str:
     """For two lists of different lengths, two sets or two texts, which differ as wholes."""
     if isinstance(expected, list) and isinstance(got, list | tuple):
-        lengths = f"It should have {len(expected):,} items, and has {len(got):,}."
+        lengths = f"It should have {plural(len(expected), 'item')}, and has {len(got):,}."
         pairs = enumerate(zip(expected, got, strict=False))
         first = next((index for index, pair in pairs if failure.case.difference(*pair)), None)
         if first is None or len(show(expected)) < _PLAIN_TO_SEE:

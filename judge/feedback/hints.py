@@ -6,7 +6,7 @@ that compare two answers, such as a wrong sign, are in `patterns.py`.
 
 from collections.abc import Sequence
 
-from judge.authoring import Case, Diagnosis, Failure, Lab, Mistake, compare
+from judge.authoring import Case, Diagnosis, Failure, Fault, Lab, Mistake, compare
 from judge.authoring.values import as_plain
 from judge.grading.faults import MEANINGS
 
@@ -22,6 +22,8 @@ _SWAPPED = Diagnosis("swapped-return", "The parts of the answer are in the wrong
 
 def general_diagnosis(failure: Failure) -> Diagnosis:
     mismatch, outcome = failure.mismatch, failure.outcome
+    if outcome.fault is Fault.EXIT and failure.case.kind == "stdio":
+        return Diagnosis("exit", "The program ends with an error")
     if not mismatch:
         return MEANINGS[outcome.fault].diagnosis
     if mismatch.kind == "value":
@@ -45,7 +47,7 @@ def is_swapped(failure: Failure) -> bool:
     if failure.mismatch.kind != "shape" or failure.case.judging.has_checker:
         return False
     mismatch = compare(failure.expected, answer[::-1])
-    return mismatch is None or mismatch.kind != "shape"
+    return mismatch is None or mismatch.kind == "keys" or (mismatch.kind == "value" and mismatch.got is not None)
 
 
 def known_mistake(failure: Failure, mistakes: Sequence[Mistake], cases: Sequence[Case], lab: Lab) -> Diagnosis | None:
@@ -55,7 +57,7 @@ def known_mistake(failure: Failure, mistakes: Sequence[Mistake], cases: Sequence
             outcome = lab.observe(case)
             try:
                 predicted = mistake.model(*case.args[0], **case.turns[0][1])
-            except ArithmeticError as error:
+            except Exception as error:  # a model is wrong code, so it may well raise
                 borne_out = outcome.type == type(error).__name__
             else:
                 borne_out = not outcome.fault and not case.difference(as_plain(predicted), outcome.answer)

@@ -56,6 +56,8 @@ def what_went_wrong(failure: Failure, hooks: Hooks, limits: Limits) -> str:
         return "\n".join([*outputs, _block("Your output", mismatch.got), mismatch.why])
     if failure.verdict is Verdict.MALFORMED_ANSWER and is_swapped(failure):
         mismatch = Mismatch("shape", (), failure.expected, failure.outcome.answer)
+        if not hooks.returns.get(case.function):
+            return f"The answer should be {show(mismatch.expected)}, but you returned {show(mismatch.got)}."
     return mismatch.why or _mismatch_text(mismatch, failure, hooks)
 
 
@@ -66,6 +68,8 @@ def _block(title: str, text: str) -> str:
 
 
 def _fault_text(failure: Failure, limits: Limits) -> str:
+    if failure.outcome.fault is Fault.EXIT and failure.case.kind == "stdio":
+        return f"ended the program with {failure.outcome.text}, where only the status 0 means success"
     seconds, count = limits.seconds_for(failure.case.size, failure.case.seconds), len(failure.args)
     named = "".join(f" and {name}=" for name in failure.kwargs)
     return {
@@ -79,6 +83,7 @@ def _fault_text(failure: Failure, limits: Limits) -> str:
 def name_of(place: Place, failure: Failure, hooks: Hooks) -> str:
     """A part of the answer, as the student knows it."""
     if failure.case.steps and (result := steps.result_of(steps.steps_of(failure.case))):
+        whole = place
         while (
             place
             and isinstance(result, ast.Tuple | ast.List)
@@ -89,6 +94,7 @@ def name_of(place: Place, failure: Failure, hooks: Hooks) -> str:
         start = (
             text if isinstance(result, ast.Name | ast.Attribute | ast.Call | ast.Subscript) and len(text) < 80 else ""
         )
+        start, place = (start, place) if start else ("", whole)
     elif place and failure.case.kind == "call" and (names := hooks.returns.get(failure.case.function)):
         start, place = names[place[0]], place[1:]
     else:
@@ -114,12 +120,14 @@ def _mismatch_text(mismatch: Mismatch, failure: Failure, hooks: Hooks) -> str:
         is_numpy(expected)
         and (array := as_array(got)) is not None
         and array.shape != expected.shape
-        and got is not None
+        and not isinstance(got, str)
     ):
         return f"{part} should have shape {expected.shape}, but has shape {array.shape}."
     names = hooks.returns.get(failure.case.function) if failure.case.kind == "call" else None
     wanted = f"({', '.join(names)})" if names and not mismatch.place else _form(expected)
     got = tuple(got) if isinstance(got, list) and isinstance(expected, tuple) else got
+    if is_numpy(expected) and is_numpy(got):
+        return f"{part} should be {_type_of(expected)}, {but} {_type_of(got)}."
     kind = "the text " if isinstance(got, str) else "the complex number " * isinstance(got, complex)
     return f"{part} should be {wanted}, {but} {kind}{_rounded(got)}."
 

@@ -5,12 +5,13 @@ Each is claimed only if the submission's answers bear it out.
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from judge.authoring import Case, Diagnosis, Failure, Lab, Tolerance, compare
 from judge.authoring.comparing import Place
+from judge.authoring.literals import as_literal
 from judge.authoring.values import is_within
 from judge.sandbox.worker.packing import is_numpy
 
@@ -20,34 +21,61 @@ _MOST_ITEMS = 100_000
 _WORD = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?|\w+")
 
 
+Sample = tuple[Any, Any]  # the same part of a right answer and of the submission's
+
+
 def recognised(failure: Failure, general: Diagnosis, cases: Sequence[Case], lab: Lab) -> Diagnosis:
     """The `general` diagnosis, with a better title and a hint if a pattern fits. `cases` are those of the check."""
-    case, mismatch, answer = failure.case, failure.mismatch, failure.outcome.answer
+    case, mismatch, answer = failure.case.only(failure.index), failure.mismatch, failure.outcome.answer
     if not mismatch or case.judging.raises or not is_within([failure.expected, answer], _MOST_ITEMS):
         return general
-    if answer is None and _is_printed(failure, lab):
-        hint = "The right answer was printed, and the function returned None. Use return in place of print."
-        return replace(general, title="The answer is printed, not returned", hint=hint)
+    # A shrunk case is so simple that much fits it by chance. So others of its kind must bear a pattern out too.
+    alike = [
+        other
+        for other in cases
+        if (other.function, other.steps, other.judging) == (case.function, case.steps, case.judging)
+    ]
+    others = [other for other in alike[:: max(1, len(alike) // _OTHER_CASES)] if is_within(other.expected, _MOST_ITEMS)]
+    if answer is None:
+        if all(_is_printed(each, lab) for each in [case, *others] if each is case or _words(each.expected[0], each)):
+            hint = "The right answer was printed, and the function returned None. Use return in place of print."
+            return replace(general, title="The answer is printed, not returned", hint=hint)
+        return general
     if case.judging.has_checker or mismatch.kind in ("keys", "type"):
         return general
     place = collection_around(failure.expected, mismatch.place)
-    expected, got = (_as_lists(at(whole, place), case) for whole in (failure.expected, answer))
-    if (
-        _is_table(expected)
-        and _is_table(got)
-        and compare(expected, got, tolerance=_ROUGHLY)
-        and not compare(expected, _transposed(got), tolerance=_ROUGHLY)
-    ):
+
+    def samples() -> Iterator[Sample]:
+        """One at a time, since the first usually rules a pattern out."""
+        yield _sample(case, answer, place)
+        yield from (_sample(other, lab.observe(other).answer, place) for other in others)
+
+    if mismatch.kind == "value" and (scaled := _scaled(samples())):
+        return replace(general, title=scaled[0], hint=scaled[1])
+    if _is_table(_sample(case, answer, place)[0]) and all(_is_transposed(*sample) for sample in samples()):
         hint = "Your rows are the columns of the right answer: it is transposed."
         return replace(general, title="The answer is transposed", hint=hint)
-    if isinstance(expected, list) and isinstance(got, list) and sorted(map(_key, expected)) == sorted(map(_key, got)):
+    if mismatch.kind == "value" and all(_has_the_same_items(*sample) for sample in samples()):
         hint = "You have exactly the right items. Read again in what order they are asked for."
-        return (
-            replace(general, title="The right items, in the wrong order", hint=hint)
-            if mismatch.kind == "value"
-            else general
-        )
-    return _scaled(failure, place, general, cases, lab) if mismatch.kind == "value" else general
+        return replace(general, title="The right items, in the wrong order", hint=hint)
+    return general
+
+
+def _sample(case: Case, answer: Any, place: Place) -> Sample:
+    try:
+        return _as_lists(at(case.expected[0], place), case), _as_lists(at(answer, place), case)
+    except (LookupError, TypeError):
+        return None, None
+
+
+def _is_transposed(want: Any, have: Any) -> bool:
+    if want == []:  # no table, so it tells nothing
+        return bool(have == [])
+    return _is_table(want) and _is_table(have) and not compare(want, _transposed(have), tolerance=_ROUGHLY)
+
+
+def _has_the_same_items(want: Any, have: Any) -> bool:
+    return isinstance(want, list) and isinstance(have, list) and sorted(map(_key, want)) == sorted(map(_key, have))
 
 
 def collection_around(expected: Any, place: Place) -> Place:
@@ -66,11 +94,24 @@ def at(thing: Any, place: Place) -> Any:
     return thing
 
 
-def _is_printed(failure: Failure, lab: Lab) -> bool:
-    """Whether its words and numbers come in what the call prints, in their order."""
-    wanted = _WORD.findall(str(_as_lists(failure.expected, failure.case)))
-    printed = iter(_WORD.findall(lab.observe(failure.case.only(failure.index), listen=True).printed))
-    return bool(wanted) and all(any(_is_same_word(word, other) for other in printed) for word in wanted)
+def _is_printed(case: Case, lab: Lab) -> bool:
+    """Whether it is all that the call prints, or all of the last line but a label."""
+    wanted, printed = _words(case.expected[0], case), lab.observe(case, listen=True).printed.strip()
+    last = printed.rpartition("\n")[2]
+    numbers = [word for word in _WORD.findall(last) if word[-1].isdigit()] if wanted and wanted[0][-1].isdigit() else []
+    readings = [
+        _WORD.findall(printed),
+        _WORD.findall(last),
+        _WORD.findall(re.split("[:=]", last, maxsplit=1)[-1]),
+        numbers,
+    ]
+    return bool(wanted) and any(
+        len(words) == len(wanted) and all(map(_is_same_word, wanted, words)) for words in readings
+    )
+
+
+def _words(answer: Any, case: Case) -> list[str]:
+    return _WORD.findall(answer if isinstance(answer, str) else as_literal(_as_lists(answer, case)))
 
 
 def _is_same_word(wanted: str, printed: str) -> bool:
@@ -99,47 +140,44 @@ def _transposed(table: list[list[Any]]) -> list[list[Any]]:
 
 
 def _key(item: Any) -> str:
-    if isinstance(item, list):
+    if isinstance(item, list | tuple):
         return f"[{','.join(map(_key, item))}]"
     if isinstance(item, set | frozenset | dict):
         parts = [[*pair] for pair in item.items()] if isinstance(item, dict) else item
         return f"{{{','.join(sorted(map(_key, parts)))}}}"
     if isinstance(item, int | float):
         return hex(int(item)) if isinstance(item, int) or item.is_integer() else f"{item:.9g}"
-    return repr(item)
+    return as_literal(item)
 
 
-def _scaled(failure: Failure, place: Place, general: Diagnosis, cases: Sequence[Case], lab: Lab) -> Diagnosis:
-    """One number is always some factor away from another, so the other cases of the check are asked too."""
-    case = failure.case
-    pairs = _number_pairs(failure.expected, failure.outcome.answer, place, case)
-    if not pairs or (factor := _factor(pairs)) is None or math.isclose(factor, 1, rel_tol=1e-3):
-        return general
-    others = [other for other in cases if (other.function, other.steps) == (case.function, case.steps)]
-    samples = [pairs]
-    for other in others[:: max(1, len(others) // _OTHER_CASES)]:
-        if not other.judging.raises and not other.judging.has_checker:
-            samples.append(_number_pairs(other.expected[0], lab.observe(other).answer, place, other))
-    together = [pair for sample in samples for pair in sample]
-    if _factor(together) is not None and math.isclose(factor, -1, rel_tol=1e-4):
-        hint = "Your numbers have the right size and the wrong sign. Is a subtraction the wrong way round?"
-        return replace(general, title="The answer has the wrong sign", hint=hint)
-    if _factor(together) is not None and _variety(together) > 1:
-        hint = f"Your numbers are all {factor:.6g} times the right ones."
-        return replace(general, title="The answer is off by a constant factor", hint=hint)
-    telling = [sample for sample in samples if _variety(sample)]
-    if all(_factor(sample) is not None for sample in telling) and any(
-        _variety(sample) > 2 and not math.isclose(_factor(sample) or 1, 1, rel_tol=1e-3) for sample in telling
-    ):
-        hint = f"Here your numbers are {factor:.6g} times the right ones. On other input the factor is another."
-        return replace(general, title="The answer is off by a factor", hint=hint)
-    return general
+def _scaled(samples: Iterable[Sample]) -> tuple[str, str] | None:
+    """A title and a hint. One number is always some factor away from another, so it takes several to tell."""
+    factors, together, is_telling = [], [], False
+    for want, have in samples:
+        pairs = _number_pairs(want, have)
+        if pairs is None or (_variety(pairs) and _factor(pairs) is None):
+            return None
+        factors.append(_factor(pairs) or 1.0 if _variety(pairs) else 1.0)
+        if math.isclose(factors[0], 1, rel_tol=1e-3):
+            return None
+        together += pairs
+        is_telling |= _variety(pairs) > 2 and not math.isclose(factors[-1], 1, rel_tol=1e-3)
+    times = f"{factors[0]:.6g} times the right ones"
+    if _factor(together) and math.isclose(factors[0], -1, rel_tol=1e-4):
+        return (
+            "The answer has the wrong sign",
+            "Your numbers have the right size and the wrong sign. Is a subtraction the wrong way round?",
+        )
+    if _factor(together) and _variety(together) > 1:
+        return "The answer is off by a constant factor", f"Your numbers are all {times}."
+    hint = f"Here your numbers are {times}. On other input the factor is another."
+    return ("The answer is off by a factor", hint) if is_telling else None
 
 
-def _number_pairs(expected: Any, got: Any, place: Place, case: Case) -> list[tuple[float, float]]:
-    """Each right number with the submission's. Empty unless the two are all numbers, in the same form."""
+def _number_pairs(expected: Any, got: Any) -> list[tuple[float, float]] | None:
+    """Each right number with the submission's. None unless the two are all numbers, in the same form."""
     try:
-        waiting = [(_as_lists(at(expected, place), case), _as_lists(at(got, place), case))]
+        waiting = [(expected, got)]
         for want, have in waiting:
             if isinstance(want, list):
                 waiting += zip(want, have, strict=True)
@@ -147,9 +185,9 @@ def _number_pairs(expected: Any, got: Any, place: Place, case: Case) -> list[tup
                 waiting += [(want[key], have[key]) for key in want]
         leaves = [pair for pair in waiting if not isinstance(pair[0], list | dict)]
         is_numbers = all(type(leaf) in (int, float) and math.isfinite(leaf) for pair in leaves for leaf in pair)
-        return [(float(want), float(have)) for want, have in leaves] if is_numbers else []
+        return [(float(want), float(have)) for want, have in leaves] if is_numbers else None
     except (LookupError, TypeError, ValueError, OverflowError):
-        return []
+        return None
 
 
 def _factor(pairs: Sequence[tuple[float, float]]) -> float | None:

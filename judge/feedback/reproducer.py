@@ -11,6 +11,8 @@ from judge.feedback.asserting import asserts, closeness
 from judge.feedback.hooks import Hooks
 from judge.feedback.sharing import as_named_parts, filling
 from judge.grading.report import RUNS_THE_FILE
+from judge.sandbox.worker.messages import STEPS_FUNCTION
+from judge.sandbox.worker.packing import is_numpy
 from judge.sandbox.worker.turns import reused_kinds
 
 _CHECKED_WHOLE = 40  # items; of a larger answer only the part that was wrong is checked
@@ -41,7 +43,10 @@ def _with_the_test(body: list[str], failure: Failure, hooks: Hooks) -> list[str]
     """`body` ends with the call that failed."""
     case, fault, (*before, last) = failure.case, failure.outcome.fault, body
     if fault is Fault.CHANGED_ARGS:
-        callee, named = last.removeprefix("answer = ").partition("(")[0], ", **kwargs" * bool(failure.kwargs)
+        callee, named = (
+            STEPS_FUNCTION if case.steps else _reference_to(case.function),
+            ", **kwargs" * bool(failure.kwargs),
+        )
         given = [f"args = {as_literal(failure.args)}", *[f"kwargs = {as_literal(failure.kwargs)}"] * bool(named)]
         if not case.passes_arrays and not named:
             return [*before, *given, f"{callee}(*args)", f"assert args == {as_literal(failure.args)}"]
@@ -67,11 +72,26 @@ def _with_the_test(body: list[str], failure: Failure, hooks: Hooks) -> list[str]
     if not failure.mismatch and not is_within(expected, 1000) and not names:
         return [*before, *run]  # the call itself fails
     if not names:
-        is_lazy = isinstance(expected, list) and not case.judging.strict and isinstance(failure.outcome.answer, list)
-        return [*before, *run, *["answer = list(answer)"] * is_lazy, *asserts("answer", expected, focus, case.judging)]
+        may_be_lazy = isinstance(expected, list) and not case.judging.strict
+        return [*before, *run, *_of_its_form(failure, may_be_lazy), *asserts("answer", expected, focus, case.judging)]
     chosen = [index for index in range(len(names)) if not focus or focus[0] == index]
     tests = [line for i in chosen for line in asserts(names[i], expected[i], focus and focus[1:], case.judging)]
     return [*before, *run, *tests]
+
+
+def _of_its_form(failure: Failure, may_be_lazy: bool) -> list[str]:
+    """Text passes for a list of letters, and an array of one for a number, until they are told apart."""
+    mismatch, lines = failure.mismatch, ["answer = list(answer)"] * may_be_lazy
+    if not mismatch or mismatch.kind != "shape" or is_numpy(mismatch.expected):
+        return lines
+    part = "answer" + "".join(f"[{as_literal(key)}]" for key in mismatch.place)
+    if isinstance(mismatch.expected, int | float | complex):
+        test = f"assert getattr({part}, 'ndim', 0) == 0, {part}"
+    else:
+        test = (
+            f"assert not isinstance({part}, (str, set{', dict' * (not isinstance(mismatch.expected, dict))})), {part}"
+        )
+    return [*lines, test] if mismatch.place else [test, *lines]
 
 
 def _expecting_an_exception(call: str, case: Case) -> list[str]:
@@ -96,6 +116,7 @@ def _is_not(failure: Failure) -> list[str]:
     except TypeError:  # it cannot be written as Python
         return ["print(answer)"]
     return [
+        "# Several answers are right, so this can only tell whether you still give the same wrong one.",
         "try:",
         *(f"    {line}" for line in tests),
         "except Exception:",
@@ -123,9 +144,16 @@ def _calls(case: Case, count: int, hooks: Hooks) -> list[str]:
                 written[position] = name
                 made.add(name)
         arguments = ", ".join([*written[: len(args)], *map("{}={}".format, kwargs, written[len(args) :])])
-        definitions, run = steps.as_python(case, arguments) if case.steps else ([], f"{case.function}({arguments})")
+        definitions, run = (
+            steps.as_python(case, arguments) if case.steps else ([], f"{_reference_to(case.function)}({arguments})")
+        )
         lines += [*definitions, f"answer = {run}"]
     return lines
+
+
+def _reference_to(function: str) -> str:
+    """The reproducer has names of its own."""
+    return f"globals()[{function!r}]" if function in ("answer", "close", "first", "args", "want", "error") else function
 
 
 def _of_a_program(failure: Failure) -> str:

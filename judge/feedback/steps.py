@@ -78,7 +78,10 @@ def step_at(case: Case, line: int) -> str:
 def as_python(case: Case, arguments: str) -> tuple[list[str], str]:
     """Statements that define the steps, and the expression that runs them."""
     steps = steps_of(case)
-    module = [f"{steps.module} = __import__('types').SimpleNamespace(**globals())"] if steps.module else []
+    module = [f"{steps.module} = __import__('sys').modules[__name__]"] if steps.module else []
+    for node in ast.walk(ast.Module([*steps.prelude, steps.function], [])):
+        if isinstance(node, ast.Global):  # in a reproducer, all this stands inside a function
+            module.insert(0, f"global {', '.join(node.names)}")
     return [*module, *_lines([*steps.prelude, steps.function])], f"{STEPS_FUNCTION}({arguments})"
 
 

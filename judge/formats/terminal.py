@@ -1,5 +1,6 @@
 """The report as a student reads it in a terminal."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 
@@ -12,6 +13,7 @@ _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "1;32", "33"
 _STATUS_STYLE = {"met": _GREEN, "not met": _RED, "waiting": _YELLOW}
 _REPRODUCER_LINES, _REPRODUCER_CHARACTERS = 25, 3000
 _OUTPUT_LINES = 12
+_QUOTED = re.compile(r"""(?<!\w)(['"]).*?\1(?!\w)""")
 
 Line = list[tuple[str, str]]  # pieces of text, each with its style
 
@@ -26,8 +28,10 @@ def as_text(report: Report, *, colour: bool = False, width: int = 100) -> str:
 def _lines(report: Report, width: int) -> Iterator[Line]:
     def wrapped(text: str, indent: int, style: str = "") -> Iterator[Line]:
         margin = " " * indent
+        # Spaces between quotes may be the very mistake, so no line may end in their place.
+        text = _QUOTED.sub(lambda found: found[0].replace(" ", "\0"), text)
         for line in textwrap.wrap(text, width, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False):
-            yield [(line, style)]
+            yield [(line.replace("\0", " "), style)]
 
     yield [(f"{report.submission}: ", _BOLD), (phrases.headline(report), _GREEN if report.accepted else _RED)]
     yield []

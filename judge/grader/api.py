@@ -124,9 +124,11 @@ class Grader:
         """The CPU time of the problems' own solutions, or 0 if one has none."""
         if not all(part.folder.solution.is_file() for part in self.parts):
             return 0.0
-        return sum(part.grade(read_submission(part.folder.solution)).cpu_seconds for part in self.parts)
+        return sum(part.grade(part.own_file(part.folder.solution)).cpu_seconds for part in self.parts)
 
     def _require_distinct_names(self) -> None:
+        if len(programs := [part.suite.problem for part in self.parts if part.suite.has_programs]) > 1:
+            raise JudgeError(f"the problems {' and '.join(programs)} each ask for a program, and one file is only one")
         for name, count in Counter(self.wanted.functions).items():
             if count > 1:
                 sharing = " and ".join(part.suite.problem for part in self.parts if name in part.suite.functions)

@@ -7,8 +7,9 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from judge.authoring import Case
+from judge.authoring import Case, Verdict
 from judge.common.cache import cached
 from judge.common.errors import JudgeError
 from judge.common.text import one_line, visible
@@ -23,8 +24,8 @@ from judge.grading.checking import Checked, run_checks
 from judge.grading.report import Finding, Report
 from judge.grading.scoring import score_goals
 from judge.grading.session import Session
-from judge.intake.reading import read_submission
 from judge.intake.submission import Submission
+from judge.intake.work import as_submission, authors_work
 from judge.sandbox.backend import Backend
 
 _log = logging.getLogger(__name__)
@@ -39,6 +40,7 @@ class ProblemGrader:
     given_suite: Suite | None = None
     is_discreet: bool = False
     is_alone: bool = True  # whether the file answers no other problem
+    is_for_author: bool = False
 
     @property
     def folder(self) -> ProblemFolder:
@@ -104,19 +106,34 @@ class ProblemGrader:
         paths = [self.folder.solution, *(self.folder.path / path for path in self.folder.problem.also_correct)]
         for path in filter(os.path.isfile, paths):
             _log.debug("trying the settings on the problem's own %s", path.name)
-            report = self.openly().grade(read_submission(path))
-            if not report.accepted:
-                facts = one_line(report.findings[0].message.rpartition("\n")[2], 300)
-                raise JudgeError(
-                    f"nobody was graded, because the problem's own {path.name} scores {report.score} of "
-                    f'{report.max_score} under these settings, and is told: "{facts}" '
-                    "Raise the limit in judge.toml, or mend the problem with `judge verify`."
-                )
+            solution = self.own_file(path)
+            if not (report := self.openly().grade(solution)).accepted:
+                raise JudgeError(self._complaint(path.name, solution, report))
         return b""
+
+    def _complaint(self, name: str, solution: Submission, report: Report) -> str:
+        finding = report.findings[0]
+        check = next(check for goal in report.goals for check in goal.checks if check.finding == 0)
+        with self.session(solution) as session:
+            place = next((case.code.place for case in self.suite.checks[check.id].cases if session.run(case)), "")
+        is_a_limit = check.verdict in (Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT, Verdict.RECURSION_LIMIT)
+        lines = [
+            f"nobody was graded, because the problem's own {name} scores {report.score} of {report.max_score} under "
+            f"these settings. It fails the check {check.id!r}{f' ({place})' if place else ''}, and is told:",
+            finding.message[-2000:],
+            f"At {finding.where}: {finding.line_text}" if finding.line else "",
+            "Raise the limit in judge.toml, or give the case a size= or seconds=." if is_a_limit else "",
+        ]
+        return "\n".join(filter(None, lines))
+
+    def own_file(self, path: Path) -> Submission:
+        return as_submission(authors_work(self.folder, path), path.stem)
 
     def openly(self) -> "ProblemGrader":
         """For the problem's author, from whom no check is hidden."""
-        return replace(self, given_suite=self.suite.with_checks(lambda check: replace(check, hidden=False)))
+        return replace(
+            self, is_for_author=True, given_suite=self.suite.with_checks(lambda check: replace(check, hidden=False))
+        )
 
     def grade(self, submission: Submission) -> Report:
         with self.session(submission) as session:
@@ -139,7 +156,7 @@ class ProblemGrader:
             isolation=session.isolation or self._isolation(),
             goals=goals,
             findings=findings,
-            notes=tuple(one_line(note, 400) for note in retrying.notes(session)),
+            notes=tuple(one_line(note, 400) for note in dict.fromkeys(retrying.notes(session))),
             output=visible(session.output[:cap].decode(errors="replace")),
             output_cut=len(session.output) > cap,
             cpu_seconds=cpu_seconds,
@@ -181,6 +198,12 @@ class ProblemGrader:
             return None
         cases = [case for id, check in self.suite.checks.items() if id in self.counted for case in check.cases]
         calls = [(args, (id(case), index)) for case in cases for index, args in enumerate(case.args)]
-        numbers = [metric(args, session.answers[key]) for args, key in calls if key in session.answers]
-        total = math.fsum(number for number in numbers if number is not None)
+        try:
+            numbers = [metric(args, session.answers[key]) for args, key in calls if key in session.answers]
+            total = math.fsum(number for number in numbers if number is not None)
+        except Exception as error:
+            if self.is_for_author:
+                error.add_note("That is in the problem's metric, which must return a number or None.")
+                raise
+            return None  # it bears on no score, so it must not withhold one
         return float(f"{total:.9g}") if math.isfinite(total) else None

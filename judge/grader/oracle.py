@@ -18,7 +18,7 @@ from judge.feedback.hooks import Hooks
 from judge.feedback.loading import load_trouble, why_undefined
 from judge.grading.faults import MEANINGS
 from judge.grading.session import Session
-from judge.intake.reading import read_submission
+from judge.intake.work import as_submission, authors_work
 from judge.sandbox.backend import Backend
 
 _ADVICE = {
@@ -34,7 +34,7 @@ class Oracle:
 
     @functools.cached_property
     def _session(self) -> Session:
-        solution = read_submission(self._folder.solution)
+        solution = as_submission(authors_work(self._folder, self._folder.solution), "solution")
         return Session(self._backend, solution, self._suite, self._settings, is_discreet=False)
 
     def close(self) -> None:
@@ -67,7 +67,7 @@ class Oracle:
         if outcome.fault:
             raise JudgeError(self._trouble(Failure(case, 0, MEANINGS[outcome.fault].verdict, outcome), context))
         try:
-            return case.with_answers([outcome.answer])
+            return replace(case.with_answers([outcome.answer]), prompted=outcome.prompted or "")
         except TypeError as error:
             raise JudgeError(f"{case.code.place}: {context}: from {self._folder.solution.name}, {error}") from None
 
@@ -78,8 +78,12 @@ class Oracle:
         else:
             facts = f"{messages.facts(failure, Hooks(), session.limits)} {why_undefined(failure.outcome, session)}"
             facts = facts.rstrip() + _ADVICE.get(failure.verdict, "")
-        place = f"{self._folder.solution}, line {line}" if line else self._place_of_step(failure) or case.code.place
+        place = self._place_of_line(line) if line else self._place_of_step(failure) or case.code.place
         return f"{place}: {context}: {self._folder.solution.name} gives no answer. A student would be told:\n{facts}"
+
+    def _place_of_line(self, line: int) -> str:
+        where = self._session.submission.where(line)
+        return f"{self._folder.solution}, {where}" if where.startswith("line") else f"{self._folder.path}/{where}"
 
     def _place_of_step(self, failure: Failure) -> str:
         """Where the scenario's line is written, if it stands in problem.py just as it was sent."""

@@ -3,12 +3,12 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from judge.authoring.comparing import Listed
-from judge.sandbox.worker.packing import ARRAY_KINDS
 
-_DTYPE = re.compile(rf"[<>|][{ARRAY_KINDS}][1-9][0-9]{{0,6}}")
+_DTYPE = re.compile(r"[<>|](b1|[iu][1248]|f[248]|c8|c16|[SU][1-9][0-9]{0,6})")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def decode(plain: Any, attached: memoryview, max_items: int) -> Any:
         import numpy  # slow to import, and only answers with arrays need it
 
         nonlocal offset
-        if not _DTYPE.fullmatch(dtype) or not 0 <= math.prod(side or 1 for side in shape or ()) <= max_items:
+        if not _DTYPE.fullmatch(dtype) or not 0 <= math.prod(takewhile(bool, shape or ())) <= max_items:
             raise ValueError
         found = numpy.ndarray(shape or (), dtype, attached, offset)
         offset += found.nbytes

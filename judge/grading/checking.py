@@ -2,13 +2,14 @@
 
 import functools
 import logging
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 
 from judge.authoring import Case, Failure, Fault, Outcome, Verdict
 from judge.course.suite import Suite, SuiteCheck
-from judge.grading.forbidden import Inspection
+from judge.grading.forbidden import Inspection, Use
 from judge.grading.retrying import COSTLY, attempt
 from judge.grading.session import Session
 from judge.intake.submission import Submission
@@ -77,15 +78,24 @@ def _forbidden(suite: Suite, submission: Submission, is_alone: bool) -> dict[str
     """A check fails, without being run, if the code that it would run uses what is forbidden."""
     if not suite.forbid:
         return {}
-    runs_scripts = any(case.kind == "stdio" for case in suite.cases)
-    inspection = Inspection(submission, suite.forbid, dict(suite.provided), runs_scripts)
+    prints_count = suite.has_programs or any("stdout" in case.steps for case in suite.cases)
+    inspection = Inspection(
+        submission, suite.forbid, dict(suite.provided), is_script=suite.has_programs, prints_count=prints_count
+    )
     first_breach = functools.cache(functools.partial(inspection.first_breach, with_all_imports=is_alone))
     failures = {}
     for check in suite.checks.values():
-        if breach := min(filter(None, (first_breach(case.names) for case in check.cases)), default=None):
+        if breach := min(
+            filter(None, (first_breach(_use(case.names, case.steps, case.kind)) for case in check.cases)), default=None
+        ):
             outcome = Outcome(fault=Fault.FORBIDDEN, text=breach.entry, line=breach.line)
             failures[check.id] = Failure(check.cases[0], 0, Verdict.FORBIDDEN, outcome, check=check.id)
     return failures
+
+
+@functools.lru_cache(1000)
+def _use(names: tuple[str, ...], steps: str, kind: str) -> Use:
+    return Use(frozenset(names), frozenset(re.findall(r"\w+", steps)), is_run=kind == "stdio")
 
 
 def _run_check(check: SuiteCheck, session: Session, passed: list[Case], stale: list[Failure]) -> Failure | None:

@@ -7,15 +7,17 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from judge.authoring.bans import SYNTAX, Ban, read_ban
-from judge.grading.reach import reached
+from judge.grading.reach import File, Reach
 from judge.intake.parsing import parsed
 from judge.intake.submission import Submission
 from judge.sandbox.worker.loading import by_file
-from judge.sandbox.worker.rescues.scopes import GLOBAL, Symbol, resolve
+from judge.sandbox.worker.rescues.scopes import GLOBAL, Symbol
 from judge.sandbox.worker.rescues.silencing import is_main_block
 
 _BUILT_IN_VALUES = ast.List | ast.ListComp | ast.Dict | ast.DictComp | ast.Set | ast.SetComp | ast.JoinedStr
+_MAKERS = {"builtins.list", "builtins.dict", "builtins.set", "builtins.str"}
 _IMPORTERS = {"builtins.__import__", "importlib.import_module"}
+Nodes = Sequence[tuple[File, ast.AST]]
 
 
 class Breach(NamedTuple):
@@ -23,29 +25,44 @@ class Breach(NamedTuple):
     entry: str  # as the problem wrote it
 
 
+class Use(NamedTuple):
+    """How a case uses the file."""
+
+    names: frozenset[str]
+    attributes: frozenset[str] = frozenset()
+    is_run: bool = False  # as a program
+
+
 class Inspection:
-    """Of one file. `provided` are the teacher's modules, whose copies are not the student's work."""
+    """`provided` are the paths of the teacher's files, whose copies are not the student's work."""
 
     def __init__(
-        self, submission: Submission, forbid: Sequence[str], provided: Collection[str], is_script: bool
+        self,
+        submission: Submission,
+        forbid: Sequence[str],
+        provided: Collection[str] = (),
+        *,
+        is_script: bool = False,
+        prints_count: bool = False,
     ) -> None:
         self._bans = {entry: read_ban(entry) for entry in forbid}
         tree = parsed(submission.code)
-        files = {} if isinstance(tree, SyntaxError) else by_file(tree, submission.modules)
+        bodies = {"": []} if isinstance(tree, SyntaxError) else by_file(tree, submission.modules)
         self._files = {
-            path: [statement for statement in body if (is_script and not path) or not is_main_block(statement)]
-            for path, body in files.items()
+            _module(path): File(
+                _Essentials(path, is_script and not path, prints_count).visit(ast.Module(body, [])).body
+            )
+            for path, body in bodies.items()
             if path not in provided
         }
-        self._statements = [statement for body in self._files.values() for statement in body]
-        self._names = resolve(ast.Module(self._statements, []))
-        self._own_modules = {part for path in files for part in path.removesuffix(".py").split("/")} | {"None"}
+        self._own = {_module(path).partition(".")[0] for path in [*bodies, *provided] if path.endswith(".py")}
 
-    def first_breach(self, used: Collection[str], *, with_all_imports: bool) -> Breach | None:
-        """In the code that the `used` names depend on. With none, in the whole file."""
-        statements = reached(self._files, self._names, used) if used else self._statements
-        nodes = [node for statement in statements for node in ast.walk(statement)]
-        everywhere = [node for statement in self._statements for node in ast.walk(statement)]
+    def first_breach(self, use: Use, *, with_all_imports: bool) -> Breach | None:
+        everywhere = [
+            (file, node) for file in self._files.values() for part in file.statements for node in ast.walk(part)
+        ]
+        is_unknown = not use.names and not use.is_run  # a scenario that looks its names up as it runs
+        nodes = everywhere if is_unknown else Reach(self._files, use.names, use.attributes, is_run=use.is_run).nodes
         breaches = [
             Breach(line, entry)
             for entry, ban in self._bans.items()
@@ -53,90 +70,128 @@ class Inspection:
         ]
         return min(breaches, default=None)
 
-    def _lines(self, ban: Ban, nodes: Sequence[ast.AST]) -> Iterator[int]:
+    def _lines(self, ban: Ban, nodes: Nodes) -> Iterator[int]:
         if ban.kind == "recursion":
-            yield from self._recursive_calls(nodes)
-        for node in nodes:
-            if isinstance(node, ast.stmt | ast.expr) and self._breaks(ban, node):
+            yield from _recursive_calls(nodes)
+            return
+        for file, node in nodes:
+            if isinstance(node, ast.stmt | ast.expr) and self._breaks(ban, node, file):
                 yield (node.end_lineno if isinstance(node, ast.Attribute) else None) or node.lineno
 
-    def _breaks(self, ban: Ban, node: ast.AST) -> bool:
+    def _breaks(self, ban: Ban, node: ast.AST, file: File) -> bool:
         if ban.kind == "syntax":
             parts = [node, getattr(node, "op", None), *getattr(node, "ops", ())]
-            return any(isinstance(part, SYNTAX[ban.target]) for part in parts) and not is_main_block(node)
-        if ban.kind == "import":
-            return any(_is_within(path, ban.target) for path in self._imported(node) if not self._is_own(path))
-        paths = [path for path in self._paths(node) if not self._is_own(path)]
-        if ban.kind == "path":
-            return any(_is_within(path, ban.target) for path in paths)
+            return any(isinstance(part, SYNTAX[ban.target]) for part in parts)
+        found = self._imported(node, file) if ban.kind == "import" else self._paths(node, file)
+        paths = [path for path in found if not self._is_own(path)]
+        if ban.kind in ("import", "path"):
+            return any(not ban.target or f"{path}.".startswith(f"{ban.target}.") for path in paths)
         if ban.kind == "name" and any(ban.target in (path.split(".")[0], path.split(".")[-1]) for path in paths):
             return True
-        return ban.kind != "recursion" and self._is_foreign_attribute(node, ban.target)
+        return isinstance(node, ast.Attribute) and node.attr == ban.target and self._is_foreign(node, file)
 
-    def _paths(self, node: ast.AST) -> list[str]:
-        """The full names of the library's things that an expression may stand for."""
-        if not isinstance(getattr(node, "ctx", None), ast.Load):
+    def _paths(self, node: ast.AST, file: File) -> list[str]:
+        """The full names of the built-in or imported things that an expression may stand for."""
+        if not isinstance(node, ast.Name | ast.Attribute) or not isinstance(node.ctx, ast.Load):
             return []
         if isinstance(node, ast.Attribute):
-            return [f"{path}.{node.attr}" for path in self._paths(node.value)]
-        if not isinstance(node, ast.Name):
-            return []
+            return [f"{path}.{node.attr}" for path in self._paths(node.value, file)]
         # `sorted = sorted` does not make it the student's own.
-        bindings = [binding for binding in self._names.bound_to(node) if binding is not node]
-        if bindings:
+        if bindings := [binding for binding in file.names.bound_to(node) if binding is not node]:
             return [binding for binding in bindings if isinstance(binding, str)]
-        starred = [path for path in self._names.bindings.get(Symbol(GLOBAL, "*"), ()) if isinstance(path, str)]
-        name = "builtins" if node.id == "__builtins__" else f"builtins.{node.id}"
-        return [name] if hasattr(builtins, node.id) or name == "builtins" else [path[:-1] + node.id for path in starred]
+        starred = [str(path).removesuffix(".*") for path in file.names.bindings.get(Symbol(GLOBAL, "*"), ())]
+        if any(module in self._files and node.id in self._files[module].shaping for module in starred):
+            return []
+        if node.id == "__builtins__":
+            return ["builtins"]
+        return [f"{module}.{node.id}" for module in (["builtins"] if hasattr(builtins, node.id) else starred)]
 
-    def _imported(self, node: ast.AST) -> list[str]:
+    def _imported(self, node: ast.AST, file: File) -> list[str]:
         match node:
             case ast.Import():
                 return [alias.name for alias in node.names]
-            case ast.ImportFrom(module=str(module), level=0) if module != "__future__":
+            case ast.ImportFrom(module=str(module)) if module != "__future__":
                 return [f"{module}.{alias.name}" for alias in node.names]
-            case ast.Call(args=[ast.Constant(str(module)), *_]) if _IMPORTERS.intersection(self._paths(node.func)):
+            case ast.Call(args=[ast.Constant(str(module)), *_]) if _IMPORTERS.intersection(
+                self._paths(node.func, file)
+            ):
                 return [module]
         return []
 
     def _is_own(self, path: str) -> bool:
-        return path.partition(".")[0] in self._own_modules
+        return path.partition(".")[0] in self._own
 
-    def _is_foreign_attribute(self, node: ast.AST, name: str) -> bool:
+    def _is_foreign(self, node: ast.Attribute, file: File) -> bool:
         """Where the student has a method of that name, only what is plainly Python's own counts."""
-        if not (isinstance(node, ast.Attribute) and node.attr == name and isinstance(node.ctx, ast.Load)):
+        if not isinstance(node.ctx, ast.Load):
             return False
-        if paths := self._paths(node.value):
+        if paths := self._paths(node.value, file):
             return not all(map(self._is_own, paths))
-        if not any(isinstance(binding, ast.FunctionDef) for binding in self._names.bound_to(node)):
+        symbol = file.names.symbols[node]
+        if not any(
+            isinstance(b, ast.FunctionDef) for f in self._files.values() for b in f.names.bindings.get(symbol, ())
+        ):
             return True
-        values = self._names.bound_to(node.value) or [node.value]
-        return all(isinstance(value, _BUILT_IN_VALUES) or self._is_made_by_python(value) for value in values)
+        return all(self._is_pythons(value, file) for value in file.names.bound_to(node.value) or [node.value])
 
-    def _is_made_by_python(self, value: object) -> bool:
-        makers = {"builtins.list", "builtins.dict", "builtins.set", "builtins.str"}
-        return isinstance(value, ast.Call) and not makers.isdisjoint(self._paths(value.func))
-
-    def _recursive_calls(self, nodes: Sequence[ast.AST]) -> Iterator[int]:
-        """One call of a circle of functions that call each other, by name or through `self`."""
-        calls: dict[ast.AST, dict[ast.AST, int]] = {}
-        for function in (node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)):
-            callees = [part.func for part in ast.walk(function) if isinstance(part, ast.Call)]
-            plain = [
-                f for f in callees if isinstance(f, ast.Name) or getattr(getattr(f, "value", f), "id", "") == "self"
-            ]
-            calls[function] = {
-                target: callee.lineno
-                for callee in plain
-                for target in self._names.bound_to(callee)
-                if isinstance(target, ast.FunctionDef | ast.Lambda)
-            }
-        try:
-            graphlib.TopologicalSorter(calls).prepare()
-        except graphlib.CycleError as error:
-            callee, caller = error.args[1][:2]
-            yield calls[caller][callee]
+    def _is_pythons(self, value: object, file: File) -> bool:
+        if isinstance(value, ast.Call):
+            return not _MAKERS.isdisjoint(self._paths(value.func, file))
+        return isinstance(value, _BUILT_IN_VALUES) or isinstance(getattr(value, "slice", None), ast.Slice)
 
 
-def _is_within(path: str, prefix: str) -> bool:
-    return not prefix or f"{path}.".startswith(f"{prefix}.")
+def _module(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+class _Essentials(ast.NodeTransformer):
+    """Takes out what bears on no answer, and makes imports absolute."""
+
+    def __init__(self, path: str, is_script: bool, prints_count: bool) -> None:
+        self._package, self._is_script, self._prints_count = path.split("/")[:-1], is_script, prints_count
+
+    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
+        if is_main_block(node):
+            body: list[ast.stmt] = self.visit(ast.Module(node.body if self._is_script else node.orelse, [])).body
+            return body
+        return self.generic_visit(node)
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        is_print = isinstance(node.value, ast.Call) and getattr(node.value.func, "id", "") == "print"
+        return ast.copy_location(ast.Pass(), node) if is_print and not self._prints_count else self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if getattr(node.func, "id", "") == "isinstance":  # naming a type is not using it
+            del node.args[1:]
+        return self.generic_visit(node)
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
+        above = self._package[: len(self._package) + 1 - node.level] if node.level else []
+        node.module, node.level = ".".join([*above, *filter(None, [node.module])]), 0
+        return node
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        vars(node).update({field: None for field in ("annotation", "returns") if hasattr(node, field)})
+        return super().generic_visit(node)
+
+
+def _recursive_calls(nodes: Nodes) -> Iterator[int]:
+    """One call of a circle of functions that use each other, by name or through `self`."""
+    classes = [node for _, node in nodes if isinstance(node, ast.ClassDef)]
+    members: dict[ast.AST, list[ast.stmt]] = {member: owner.body for owner in classes for member in owner.body}
+    calls: dict[ast.AST, dict[ast.AST, int]] = {}
+    for file, function in nodes:
+        if isinstance(function, ast.FunctionDef | ast.Lambda):
+            calls[function] = {}
+            for call in (part for part in ast.walk(function) if isinstance(part, ast.Call)):
+                for used in [call.func, *call.args]:  # as in map(f, items)
+                    on_self = isinstance(used, ast.Attribute) and getattr(used.value, "id", "") == "self"
+                    for target in file.names.bound_to(used):
+                        is_meant = target in members.get(function, ()) if on_self else isinstance(used, ast.Name)
+                        if is_meant and isinstance(target, ast.FunctionDef | ast.Lambda):
+                            calls[function][target] = used.lineno
+    try:
+        graphlib.TopologicalSorter(calls).prepare()
+    except graphlib.CycleError as error:
+        callee, caller = error.args[1][:2]
+        yield calls[caller][callee]

@@ -1,45 +1,131 @@
-"""The top-level statements of a file that some of its names depend on.
+"""The parts of a student's files that some of their names depend on.
 
-A student's own tests, an earlier draft of a function, and the answer to another problem are not among them.
+Their own tests, an earlier draft of a function, and the answer to another problem are not among them.
 """
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
-from judge.sandbox.worker.rescues.scopes import GLOBAL, Function, Names, walk
+from judge.sandbox.worker.rescues.scopes import GLOBAL, Function, Names, Symbol, resolve, walk
 
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-
-
-def reached(files: Mapping[str, Sequence[ast.stmt]], names: Names, wanted: Iterable[str]) -> list[ast.stmt]:
-    statements = [statement for body in files.values() for statement in body]
-    shaping: dict[str, list[int]] = {}  # the statements that bind or change each name
-    for place, statement in enumerate(statements):
-        for name in set(_shaped_by(statement, names)):
-            shaping.setdefault(name, []).append(place)
-    drafts = {id(draft) for body in files.values() for draft in _redefined(body)}
-    own_modules = {part for path in files for part in path.removesuffix(".py").split("/")}
-
-    def final(name: str) -> list[int]:
-        return [place for place in shaping.get(name, ()) if id(statements[place]) not in drafts]
-
-    waiting = [place for name in wanted for place in final(name)]
-    found = set(waiting)
-    for place in waiting:
-        statement = statements[place]
-        more = [other for name in set(_used_in(ast.walk(statement), names, own_modules)) for other in final(name)]
-        # What a statement uses as it runs is the definition before it, even if a later one replaces that.
-        for name in set(_used_in(_run_at_once(statement), names, own_modules)):
-            more += [other for other in shaping.get(name, ()) if other < place][-1:]
-        waiting += set(more) - found
-        found.update(more)
-    return [statements[place] for place in sorted(found)]
+Def = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def _redefined(body: Sequence[ast.stmt]) -> list[ast.stmt]:
-    definitions = [statement for statement in body if isinstance(statement, Definition)]
-    last = {definition.name: definition for definition in definitions}
-    return [old for old in definitions if last[old.name] is not old and not old.decorator_list]
+@dataclass(frozen=True, eq=False)
+class File:
+    statements: list[ast.stmt]  # with every import made absolute
+
+    @cached_property
+    def names(self) -> Names:
+        return resolve(ast.Module(self.statements, []))
+
+    @cached_property
+    def shaping(self) -> dict[str, list[ast.stmt]]:
+        """The top-level statements that bind or change each name."""
+        found: dict[str, list[ast.stmt]] = {}
+        for statement in self.statements:
+            for name in dict.fromkeys(_shaped_by(statement, self.names)):
+                found.setdefault(name, []).append(statement)
+        return found
+
+    def final(self, name: str) -> list[ast.stmt]:
+        """Without definitions that a later one replaces."""
+        definitions = [statement for statement in self.shaping.get(name, ()) if _defined_by(statement) == name]
+        return [statement for statement in self.shaping.get(name, ()) if statement not in definitions[:-1]]
+
+
+class Reach:
+    """`files` are by their names as modules, and the graded one is "". `attributes` are those used from outside."""
+
+    def __init__(
+        self, files: Mapping[str, File], graded: Iterable[str], attributes: Iterable[str], *, is_run: bool
+    ) -> None:
+        self.nodes: list[tuple[File, ast.AST]] = []
+        self._files, self._graded = files, set(graded)
+        self._mentioned = set(attributes)
+        self._waiting_methods: list[tuple[File, Def]] = []
+        self._seen: set[object] = set()
+        self._waiting: list[tuple[File, ast.stmt]] = []
+        for name in self._graded:
+            self._want(files[""], name)
+        if is_run:
+            self._waiting += [(files[""], part) for part in files[""].statements if not _is_inert(part)]
+        for file, statement in self._waiting:
+            if statement not in self._seen:
+                self._seen.add(statement)
+                self._enter(file, statement)
+
+    def _want(self, file: File, name: str) -> None:
+        if (file, name) not in self._seen:
+            self._seen.add((file, name))
+            self._waiting += [(file, part) for part in file.final(name) if not self._is_test(part, name)]
+            for binding in file.names.bindings.get(Symbol(GLOBAL, name), ()):
+                self._want_path(binding if isinstance(binding, str) else "")
+            for starred in file.shaping.get("*", ()) if name not in file.shaping else ():
+                self._waiting.append((file, starred))
+                self._want_path(f"{getattr(starred, 'module', '')}.{name}")
+
+    def _want_path(self, path: str) -> None:
+        module, _, name = path.rpartition(".")
+        if module and module in self._files:
+            self._want(self._files[module], name)
+
+    def _is_test(self, statement: ast.stmt, name: str) -> bool:
+        """It only happens to touch that name, as a loop of tests may reset a counter."""
+        calls = [node.func for node in ast.walk(statement) if isinstance(node, ast.Call)]
+        tries_it = any(getattr(callee, "id", None) in self._graded for callee in calls)
+        return tries_it and isinstance(statement, ast.For | ast.While | ast.Assert) and name not in self._graded
+
+    def _enter(self, file: File, statement: ast.stmt) -> None:
+        # A class with no base has no caller but the file's own code, so a method that nothing names is never run.
+        is_plain_class = isinstance(statement, ast.ClassDef) and not statement.bases
+        members = statement.body if isinstance(statement, ast.ClassDef) and is_plain_class else []
+        methods = [member for member in members if isinstance(member, Def) and not member.name.startswith("__")]
+        self._waiting_methods += [(file, method) for method in methods]
+        at_once = set(_run_at_once(statement))
+        for node in [statement, *walk(statement, lambda part: part not in methods)]:
+            if node not in methods:
+                self.nodes.append((file, node))
+                self._follow(file, node, statement if node in at_once else None)
+        is_dynamic = "getattr" in self._mentioned
+        self._waiting += [pair for pair in self._waiting_methods if is_dynamic or pair[1].name in self._mentioned]
+        self._waiting_methods = [
+            pair for pair in self._waiting_methods if not (is_dynamic or pair[1].name in self._mentioned)
+        ]
+
+    def _follow(self, file: File, node: ast.AST, running: ast.stmt | None) -> None:
+        if not isinstance(node, ast.Name | ast.Attribute) or not isinstance(node.ctx, ast.Load):
+            return
+        self._mentioned.add(node.id if isinstance(node, ast.Name) else node.attr)
+        for path in imported_paths(node, file.names):
+            self._want_path(path)
+        if isinstance(node, ast.Name) and file.names.symbols[node].owner == GLOBAL:
+            self._want(file, node.id)
+            # What a statement uses as it runs is the definition before it, even if a later one replaces that.
+            earlier = [part for part in file.shaping.get(node.id, ()) if running and part.lineno < running.lineno]
+            self._waiting += [(file, part) for part in earlier[-1:]]
+
+
+def imported_paths(node: ast.AST, names: Names) -> list[str]:
+    """The full names of what an expression may stand for, if that is imported."""
+    if isinstance(node, ast.Attribute):
+        return [f"{path}.{node.attr}" for path in imported_paths(node.value, names)]
+    return [binding for binding in names.bound_to(node) if isinstance(binding, str)]
+
+
+def _is_inert(statement: ast.stmt) -> bool:
+    """Whether it does nothing until the name that it binds is used."""
+    is_definition = bool(_defined_by(statement)) and not getattr(statement, "decorator_list", None)
+    return is_definition or isinstance(statement, ast.Import | ast.ImportFrom)
+
+
+def _defined_by(statement: ast.stmt) -> str:
+    match statement:
+        case ast.Assign(targets=[ast.Name(name)], value=ast.Lambda()):
+            return name
+    return statement.name if isinstance(statement, Def | ast.ClassDef) else ""
 
 
 def _shaped_by(statement: ast.stmt, names: Names) -> Iterator[str]:
@@ -57,7 +143,7 @@ def _shaped_by(statement: ast.stmt, names: Names) -> Iterator[str]:
         for target in changed:
             root = _root(target.func if isinstance(target, ast.Call) else target)
             # A call into a library, such as np.testing.assert_equal(...), changes nothing of the student's.
-            if isinstance(root, ast.Name) and not any(isinstance(binding, str) for binding in names.bound_to(root)):
+            if isinstance(root, ast.Name) and not imported_paths(root, names):
                 yield root.id
 
 
@@ -68,18 +154,6 @@ def _root(node: ast.expr) -> ast.expr:
 
 
 def _run_at_once(statement: ast.stmt) -> Iterator[ast.AST]:
-    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
+    if isinstance(statement, Def):
         return (node for part in [*statement.decorator_list, statement.args] for node in ast.walk(part))
     return walk(statement, lambda node: not isinstance(node, Function))
-
-
-def _used_in(nodes: Iterable[ast.AST], names: Names, own_modules: set[str]) -> Iterator[str]:
-    for node in nodes:
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and names.symbols[node].owner == GLOBAL:
-            yield node.id
-        elif isinstance(node, ast.ImportFrom) and (node.level or (node.module or "").split(".")[0] in own_modules):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.Attribute):
-            paths = [binding for binding in names.bound_to(_root(node)) if isinstance(binding, str)]
-            if any(not own_modules.isdisjoint(path.split(".")) for path in paths):
-                yield node.attr

@@ -25,8 +25,8 @@ def attempt(case: Case, session: Session, *, keep_output: bool = True) -> Failur
     """The case's failure, if one stands. It has `earlier` cases if it fails only after them."""
     earlier = tuple(session.history)
     failure = session.run(case, keep_output=keep_output)
-    if not failure:
-        return None
+    if not failure or case.kind == "stdio":  # a program has run alone, and what it prints is its answer
+        return failure
     # Twice, so that a slow file can still be loaded if its process is lost later.
     if earlier and failure.verdict not in COSTLY and session.can_reload(2):
         session.reload()

@@ -20,6 +20,7 @@ from judge.sandbox.worker.turns import LARGE_PAYLOAD
 
 _log = logging.getLogger(__name__)
 _REPLY_BYTES, _REPLY_BYTES_PER_ITEM = 16 << 20, 20
+_COPIES_IN_TRANSIT = 4  # of a case's arguments, which are not the student's to pay for
 _RESERVE = 0.2  # of the time for waiting, on top of it
 
 
@@ -113,7 +114,8 @@ class Session:
         self, case: Case, index: int = 0, *, trace: bool = False, keep_output: bool = False, listen: bool = False
     ) -> Outcome:
         """With `keep_output`, what it prints goes into the report. With `listen`, it goes into the outcome."""
-        if refusal := self.load():
+        is_program = case.kind == "stdio"
+        if refusal := self._load_program() if is_program else self.load():
             return refusal
         if case.kind == "call" and case.function not in self.loading.functions:
             return Outcome(fault=Fault.MISSING, text=case.function)
@@ -133,6 +135,7 @@ class Session:
             max_items=case.max_items,
             typed=case.is_typed or self._suite.has_metric,
             trace=trace,
+            chance=case.chance + index,
             output_room=self._most_output if listen else self._output_room(keep_output and not self._is_hushed),
         )
         cpu_seconds = min(self.limits.seconds_for(case.size, case.seconds), self._seconds_left)
@@ -143,7 +146,7 @@ class Session:
         outcome = replace(outcome, printed=exchange.printed.decode(errors="replace")) if listen else outcome
         if outcome.fault is Fault.IDLE:
             self._idle_limit = self.limits.idle_seconds / 5  # a file that always sleeps is not waited for each time
-        if isinstance(exchange.reply, Stopped) or outcome.fault in (Fault.MEMORY, Fault.GARBLED):
+        if is_program or isinstance(exchange.reply, Stopped) or outcome.fault in (Fault.MEMORY, Fault.GARBLED):
             self.close()
         return (outcome.fault in (Fault.TIME, Fault.IDLE) and self._out_of_time()) or outcome
 
@@ -180,7 +183,22 @@ class Session:
             return Outcome(fault=Fault.TOTAL)
         return Outcome(fault=Fault.WAITING) if self._waiting_left <= needed else None
 
+    def _load_program(self) -> Outcome | None:
+        """Each run of a program gets a new process, as it would anywhere. This only compiles it, and its imports."""
+        self.close()
+        if refusal := self._out_of_time():
+            return refusal
+        if failure := self._send_file(is_script=True, keep_output=False).failure:
+            self.close()
+        return failure and replace(failure, fault=Fault.LOAD)
+
     def _run_top_level(self) -> Loading:
+        loading = self._send_file(is_script=False, keep_output=not self.loadings)
+        self._waiting_left -= loading.seconds
+        self._printed_while_loading = self._printed_while_loading if self.loadings else len(self.output)
+        return loading
+
+    def _send_file(self, *, is_script: bool, keep_output: bool) -> Loading:
         limits = self.limits
         message = Load(
             source=self.submission.code,
@@ -189,25 +207,23 @@ class Session:
             provided=None if self._process else dict(self._suite.provided),
             preload=self._suite.imports,
             graded=self._suite.functions,
-            is_script=self._suite.is_for_scripts,
+            is_script=is_script,
             rescues=self.rescues.value,
             recursion=limits.recursion,
             longest_pause=limits.idle_seconds,
-            output_room=self._output_room(not self.loadings),
+            output_room=self._output_room(keep_output),
         )
         cpu_seconds = min(limits.load_seconds, self._seconds_left)
         exchange = self._ask(message, Allowance(cpu_seconds, limits.load_seconds, self._waiting_left, _REPLY_BYTES))
-        seconds = exchange.cpu_seconds + exchange.idle_seconds
-        self._waiting_left -= seconds
-        self._printed_while_loading = self._printed_while_loading if self.loadings else len(self.output)
-        return read_loading(exchange.reply, seconds)
+        return read_loading(exchange.reply, exchange.cpu_seconds + exchange.idle_seconds)
 
     def _output_room(self, keep_output: bool) -> int:
         return self._most_output - len(self.output) if keep_output else 0
 
     def _ask(self, message: Message, allowance: Allowance, keep_output: bool = True) -> Exchange:
         if not self._process:
-            bounds = Bounds(self.limits.memory_mb << 20, self.limits.total_seconds, self._most_output)
+            memory = (self.limits.memory_mb << 20) + _COPIES_IN_TRANSIT * self._suite.largest_payload
+            bounds = Bounds(memory, self.limits.total_seconds, self._most_output)
             self._process = self._backend.start(self._imports, bounds)
             self.isolation = self._process.isolation
             _log.debug("process started, with isolation %s", self.isolation)

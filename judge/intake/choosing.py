@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from keyword import iskeyword
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from judge.common.errors import JudgeError
 from judge.common.text import one_line
 from judge.course.assignment import Assignment
 from judge.course.starter import as_script
+from judge.intake import claims
 from judge.intake.archives import Room, inner_entries, is_archive
 from judge.intake.crowding import Crowd, crowd_in
 from judge.intake.entries import EMPTY_FOLDER, MAX_FILES_EACH, RESULTS_FOLDER, Entry
@@ -102,7 +104,8 @@ def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, E
     """`importable` are files from their other uploads, which can serve as modules."""
     files = list(_contents(student.files))
     candidates = [file for file in files if file.refusal not in _HIDES_NO_WORK]
-    ranked = [(_rank(file, wanted, position), file) for position, file in enumerate(candidates)]
+    claimed = enumerate(zip(candidates, _claims(candidates, wanted), strict=True))
+    ranked = [(_rank(file, claim, wanted, position), file) for position, (file, claim) in claimed]
     ranked.sort(key=lambda pair: pair[0], reverse=True)
     readable = [(rank, file) for rank, file in ranked if file.submission]
 
@@ -128,8 +131,9 @@ def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, E
     if not readable:
         return replace(nothing(None, "there is no Python file or notebook"), is_beside_the_work=True)
     top, chosen = readable[0]
+    shares = _shares(chosen, [file for rank, file in readable if rank.holds_work and rank.is_not_a_test_file], wanted)
     try:
-        work, imported = _with_modules(chosen, [*(file for _, file in ranked), *_contents(importable)], wanted)
+        work, imported = _with_modules(shares, [*(file for _, file in ranked), *_contents(importable)], wanted)
     except JudgeError as error:
         return nothing(chosen, f"a file that it imports cannot be graded: {error}")
     others = [(rank, file) for rank, file in readable[1:] if file.entry not in imported]
@@ -177,19 +181,17 @@ def _contents(files: Sequence[tuple[Owner, Entry]]) -> Iterator[_File]:
             yield _File(owner, entry, refusal=str(error))
 
 
-def _rank(file: _File, wanted: Wanted, position: int) -> _Rank:
-    """A file that cannot be read is taken to be as good as it could be."""
-    name, defined, is_starter = file.own_path.name.lower(), _best_claim(wanted.functions), False
+def _rank(file: _File, claim: int, wanted: Wanted, position: int) -> _Rank:
+    name, is_starter = file.own_path.name.lower(), False
     if file.submission:
         code = file.submission.code
-        defined = _claim(file.submission, wanted.functions)
         # A starter with a name added to its docstring is still the starter. A longer file is not worth a look.
         is_starter = len(code) < len(wanted.starter) + 500 and fingerprint(code, 0) == wanted.starter_print
     copy = _COPY_NUMBER.search(name) or _VERSION.search(name)
     return _Rank(
-        defined,
+        claim,
         not is_starter,
-        not re.search(r"(^|\d_)tests?_|_tests?\.", name),
+        not _is_test(file),
         bool(re.search(rf"(^|\d_){re.escape(wanted.problem.lower())}(-\d+| ?\(\d+\)|[-_ ]?v\d+)?\.", name)),
         file.owner.upload,
         int(copy[copy.lastindex or 1]) if copy else 0,
@@ -199,21 +201,19 @@ def _rank(file: _File, wanted: Wanted, position: int) -> _Rank:
     )
 
 
-def _best_claim(functions: Sequence[str]) -> int:
-    return _claim(Submission("", "".join(f"{function} = input()\n" for function in functions or ["_"])), functions)
+def _is_test(file: _File) -> bool:
+    return bool(re.search(r"(^|\d_)tests?_|_tests?\.", file.own_path.name.lower()))
 
 
-def _claim(submission: Submission, functions: Sequence[str]) -> int:
-    """How much of what is asked for the file holds."""
-    code = submission.code
-    if not functions:  # a program is asked for, and it is the file that reads the input
-        return 1 + bool(re.search(r"\binput\s*\(|\bstdin\b|\bopen\(0", code))
-    broken = {function for skipped in submission.skipped for function in skipped.defines}
-    defined = {f for f in functions if f in broken or re.search(rf"(?m)^(def +{f} *\(|class +{f}\b|{f} *=)", code)}
-    imports = " ".join(re.findall(r"(?m)^from +[\w.]+ +import +(\([^)]*|.*)", code))
-    offered = defined | set(functions).intersection(re.findall(r"\w+", imports))
-    # Where several are asked for, a file that gathers them all from others comes before one that defines a few.
-    return len(offered) * len(functions) * (len(functions) > 1) + len(defined)
+def _claims(files: Sequence[_File], wanted: Wanted) -> list[int]:
+    """A file that cannot be read is taken to be as good as it could be."""
+    if wanted.functions:
+        return [
+            len(claims.defined_in(f.submission, wanted.functions) if f.submission else wanted.functions) for f in files
+        ]
+    readable = {file.own_path.stem: file.submission for file in files if file.submission}
+    programs = claims.as_programs(readable, {file.own_path.stem for file in files if _is_test(file)})
+    return [programs[file.own_path.stem] if file.submission else claims.BEST_PROGRAM for file in files]
 
 
 def _rules_out(best: _Rank, unreadable: _Rank, entry: Entry) -> bool:
@@ -226,10 +226,28 @@ def _deciding_reason(winner: _Rank, loser: _Rank) -> str:
     return next(name for name, ours, theirs in fields if ours != theirs).replace("_", " ")
 
 
-def _with_modules(chosen: _File, files: Sequence[_File], wanted: Wanted) -> tuple[Work, set[Entry]]:
+def _shares(chosen: _File, best_first: Sequence[_File], wanted: Wanted) -> list[tuple[_File, list[str]]]:
+    """The chosen file, and any others that define what it lacks, each with the names that it is to give."""
+    assert chosen.submission
+    held = claims.defined_in(chosen.submission, wanted.functions)
+    if missing := [name for name in wanted.functions if name not in held]:
+        held |= claims.imported_words(chosen.submission).intersection(missing)
+    shares = [(chosen, sorted(held))]
+    for file in best_first:
+        assert file.submission
+        if more := claims.defined_in(file.submission, [name for name in missing if name not in held]):
+            shares.append((file, sorted(more)))
+            held |= more
+    return shares
+
+
+def _with_modules(
+    shares: Sequence[tuple[_File, list[str]]], files: Sequence[_File], wanted: Wanted
+) -> tuple[Work, set[Entry]]:
     """Modules are looked for beside the file, and then in the folders above it."""
+    chosen = shares[0][0]
     modules: dict[str, _File] = {}
-    for folder in chosen.own_path.parents:
+    for folder in dict.fromkeys(folder for file, _ in shares for folder in file.own_path.parents):
         for file in files:
             if file.own_path.is_relative_to(folder) and is_code(file.entry):
                 path = file.own_path.relative_to(folder).as_posix()
@@ -242,7 +260,18 @@ def _with_modules(chosen: _File, files: Sequence[_File], wanted: Wanted) -> tupl
             raise JudgeError(f"{path}: {modules[path].refusal}")
         return modules[path].data
 
-    if entry_point := importer_of(chosen.own_path, chosen.data, wanted.functions):
+    def importer(file: _File, names: Sequence[str]) -> bytes:
+        if lines := importer_of(file.own_path, file.data, names):
+            return lines
+        module = re.sub(r"\W|^(?=\d)", "_", file.own_path.stem, flags=re.ASCII)
+        while iskeyword(module) or modules.setdefault(f"{module}.py", file) is not file:
+            module = f"_{module}"
+        return "".join(f"from {module} import {name}\n" for name in names).encode()
+
+    if len(shares) > 1:
+        lines = [importer(chosen, ["*"]), *(importer(file, names) for file, names in shares)]
+        work = gathered("__main__.py", b"".join(lines), modules, read)
+    elif entry_point := importer_of(chosen.own_path, chosen.data, wanted.functions):
         work = gathered("__main__.py", entry_point, modules, read)
     else:
         others = [path for path, file in modules.items() if file is not chosen]

@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
+from judge.course.catalog import ProblemFolder, grading_files
 from judge.intake.notebook import commented_out
 from judge.intake.parsing import parsed, syntax_error
 from judge.intake.reading import from_bytes
@@ -34,6 +35,13 @@ def gathered(filename: str, data: bytes, paths: Collection[str], read: Callable[
                     work[found] = read(found)
                     waiting.append(found)
     return work
+
+
+def authors_work(folder: ProblemFolder, path: Path) -> Work:
+    """One of a problem's own solutions, with those of the problem's files that it imports."""
+    code = folder.read_bytes(path)
+    neighbours = {} if folder.is_built_in else grading_files(folder.path)
+    return gathered(path.name, code, neighbours.keys() - {"problem.py", path.name}, neighbours.__getitem__)
 
 
 def _imported(code: str, package: list[str]) -> Iterator[str]:

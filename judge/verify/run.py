@@ -31,7 +31,7 @@ def verify(grader: ProblemGrader) -> Iterator[Part]:
     for name in ("statement.md", "starter.py"):
         folder.read(name)
     expectations = read_expectations(folder)
-    files = {"solution": read_submission(folder.solution)}
+    files = {"solution": grader.own_file(folder.solution)}
     files |= {name: read_submission(folder.path / "examples" / name) for name in example_names(folder)}
     correct = {name: file for name, file in files.items() if not name.startswith("wrong/")}
     if len(correct) < 2:
@@ -119,6 +119,19 @@ def _margins(grader: ProblemGrader, correct: dict[str, Submission]) -> Part:
     )
 
 
+def _main_of(file: Submission) -> str:
+    """Without the modules that follow it."""
+    return "\n".join(file.code.split("\n")[: file.modules[0][0] - 1 if file.modules else None])
+
+
+def _with_main(file: Submission, code: str) -> Submission:
+    main = _main_of(file)
+    moved = code.count("\n") - main.count("\n")
+    return Submission(
+        file.name, code + file.code[len(main) :], modules=tuple((first + moved, path) for first, path in file.modules)
+    )
+
+
 def _mutants(grader: ProblemGrader, files: dict[str, Submission], expectations: Expectations) -> Part:
     faults = ["`mutate` in expected.toml must name at least two correct solutions"] * (len(files) < 2)
     details = []
@@ -129,8 +142,8 @@ def _mutants(grader: ProblemGrader, files: dict[str, Submission], expectations: 
             continue
         reasons = expectations.equivalent.get(name, {})
         survivors = set()
-        for mutant in mutants(file.code):
-            if _first_failed_check(grader, Submission(name, mutant.code)):
+        for mutant in mutants(_main_of(file)):
+            if _first_failed_check(grader, _with_main(file, mutant.code)):
                 caught += 1
                 continue
             survivors.add(mutant.change)

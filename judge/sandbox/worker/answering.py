@@ -13,10 +13,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from types import CodeType, ModuleType
+from itertools import islice
+from types import ModuleType
 from typing import Any
 
-from . import files, imports, loading, printing, scenarios, scripts, surroundings, tracing
+from . import files, loading, printing, scenarios, scripts, surroundings, tracing
 from .answers import FRAMES_NEEDED, to_plain
 from .errors import describe_error
 from .faults import Fault
@@ -91,29 +92,16 @@ def _load(message: Load) -> Reply:
     surroundings.skip_sleeps(message.longest_pause if Rescue.NO_PAUSES in rescues else 0)
     files.provide(message.provided or {})
     _held.student, predefined = ModuleType("submission"), _helpers(message.helpers)
-    program: dict[str, CodeType] = {}
-
-    def run_script(text: str, max_items: int) -> Reply:
-        surroundings.count_frames_from(base + scripts.FRAMES, message.recursion)
-        return scripts.run(program or _compiled(message), predefined, text, max_items)
-
-    _held.script = run_script
+    surroundings.seed_chance(0)
     try:
         if message.is_script:
-            program = _compiled(message)
+            surroundings.count_frames_from(base + scripts.FRAMES, message.recursion)
+            _held.script = partial(scripts.run, scripts.compiled(message), predefined)
             return {"functions": [], "skipped": [], "silenced": [], "stopped": False}
         _held.student, facts = loading.load(message, predefined)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return describe_error(error)
     return facts
-
-
-def _compiled(message: Load) -> dict[str, CodeType]:
-    tree = loading.parsed(message.source)
-    imports.preload(loading.imported_in(tree))
-    imports.preload_numpy_parts(message.source)
-    with warnings.catch_warnings(action="ignore"):
-        return scripts.compiled(loading.by_file(tree, message.modules))
 
 
 def _helpers(source: str) -> dict[str, Any]:
@@ -136,6 +124,7 @@ def _call(message: Call) -> Reply:
         _take(message)
     turns, reply = _held.cases[-1], Reply()
     args, kwargs = turns.arguments(message.turn)
+    surroundings.seed_chance(message.chance)
     function: Any = vars(_held.student).get(message.function)
     try:
         if message.kind == "stdio" and _held.script:
@@ -144,6 +133,8 @@ def _call(message: Call) -> Reply:
             function = partial(scenarios.steps_of(message.function), _held.student)
         with tracing.counting(reply, _held.clock) if message.trace else nullcontext():
             turns.answers.append(function(*args, **kwargs))
+        if "keeps-answers" in message.options and isinstance(turns.answers[-1], Iterator):  # it can be read only once
+            turns.answers[-1] = list(islice(turns.answers[-1], message.max_items + 1))
         reply["answer"] = _plain(turns.answers[-1], message)
     except BaseException as error:
         if isinstance(error, MemoryError):

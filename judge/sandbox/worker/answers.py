@@ -27,7 +27,7 @@ def extra_items(thing: Any) -> int:
         return (str.__len__(thing) if isinstance(thing, str) else thing.bit_length() // 8) // BYTES_PER_ITEM
     if isinstance(thing, bytes | bytearray):
         return len(thing) // 4
-    return int(max(thing.size, thing.nbytes // BYTES_PER_ITEM))
+    return int(max(thing.size, (thing.nbytes - (1 << 20)) // BYTES_PER_ITEM))  # text is padded
 
 
 def to_plain(answer: object, max_items: int, attached: list[Any] | None = None) -> Any:
@@ -59,12 +59,13 @@ def to_plain(answer: object, max_items: int, attached: list[Any] | None = None) 
             spend(extra_items(thing))
             return str.__str__(thing)
         if kind is not int and kind is not dict and is_numpy(thing):
+            thing = ordinary(thing)
             if attached is not None and is_sent_raw(thing):
                 spend(extra_items(thing))
                 return _attach(thing, attached)
             if not thing.ndim:
-                return convert(thing.item(), depth) if thing.dtype.char not in "gG" else _number(thing)
-        if kind is int or isinstance(thing, numbers.Integral):
+                return convert(thing.item(), depth)
+        if kind is int or (kind is not dict and _is_whole(thing)):
             spend(extra_items(whole := int(thing)))
             return whole if whole.bit_length() <= _DECIMAL_BITS else {"int": hex(whole)}
         if kind is dict or isinstance(thing, Mapping):
@@ -85,6 +86,12 @@ def to_plain(answer: object, max_items: int, attached: list[Any] | None = None) 
         return {"other": f"a {type(answer).__name__} that is far too large, or too deeply nested"}
 
 
+def ordinary(thing: Any) -> Any:
+    """Of numpy's things: not a matrix or the like, and with no more digits than Python's numbers have."""
+    plain = thing if is_scalar(thing) else thing.__array__()
+    return plain.astype({"g": "d", "G": "D"}[plain.dtype.char]) if plain.dtype.char in "gG" else plain
+
+
 def is_sent_raw(thing: Any) -> bool:
     """Of numpy's scalars, those of the usual types are simply Python's numbers."""
     is_usual = thing.dtype.kind in "bSU" or thing.dtype.name in ("int64", "float64", "complex128")
@@ -92,8 +99,16 @@ def is_sent_raw(thing: Any) -> bool:
 
 
 def _attach(array: Any, attached: list[Any]) -> dict[str, Any]:
-    attached.append(array.__array__().ravel())
+    attached.append(array.ravel())
     return {"array": [array.dtype.str, None if is_scalar(array) else array.shape]}
+
+
+def _is_whole(thing: Any) -> bool:
+    """Also a Fraction or a Decimal, which as a float could lose digits."""
+    if isinstance(thing, numbers.Rational):
+        return thing.denominator == 1
+    is_decimal = type(thing).__name__ == "Decimal" and thing.is_finite() and 15 <= thing.adjusted() < 100_000
+    return bool(is_decimal and thing == thing.to_integral_value())
 
 
 def _number(thing: Any) -> Any:

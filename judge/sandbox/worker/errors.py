@@ -34,13 +34,15 @@ def describe_error(error: BaseException) -> dict[str, Any]:
         text = refusal
     elif isinstance(error, OSError) and isinstance(error.strerror, str):
         text = error.strerror
+        if isinstance(error, FileNotFoundError | PermissionError) and isinstance(error.filename, str):
+            text += f": {error.filename[:100]!r}. Only files that the problem provides can be opened, and only to read"
     else:
         text = ", ".join(_show(part, quoted=isinstance(error, KeyError)) for part in error.args[:4])
     return {
         "fault": _fault(error),
         "type": type(error).__name__,
         "bases": [kind.__name__ for kind in type(error).__mro__[1:20]],
-        "text": text[:300],
+        "text": (" ".join(text.split()) if isinstance(error, AssertionError) else text)[:300],
         "line": (lines or [0])[-1],
     }
 

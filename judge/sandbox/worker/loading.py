@@ -70,7 +70,7 @@ def load(message: Load, predefined: dict[str, Any]) -> tuple[types.ModuleType, d
                 return describe_error(error)
             return None
 
-        for statement in _one_import_each(statements[path]):
+        for statement in one_import_each(statements[path]):
             _import_early(statement, lines)
             defined = {name: namespace[name] for name in graded if callable(namespace.get(name))}
             fault = run(statement)
@@ -88,7 +88,7 @@ def load(message: Load, predefined: dict[str, Any]) -> tuple[types.ModuleType, d
     # Only now, since a thread can be stopped after the statement that started it has ended.
     faults |= {statement: describe_error(Interrupted(kinds[0])) for statement, kinds in stops.items() if kinds}
     skipped = [
-        fault | {"line": statement.lineno, "defines": _names_bound(statement)}
+        fault | {"line": statement.lineno, "defines": names_bound(statement)}
         for statement, fault in faults.items()
         if fault
     ]
@@ -101,7 +101,7 @@ def load(message: Load, predefined: dict[str, Any]) -> tuple[types.ModuleType, d
     }
 
 
-def _names_bound(statement: ast.stmt) -> list[str]:
+def names_bound(statement: ast.stmt) -> list[str]:
     if isinstance(statement, ast.Import | ast.ImportFrom):
         return [alias.asname or alias.name.partition(".")[0] for alias in statement.names]
     if isinstance(statement, ast.Assign):
@@ -126,7 +126,7 @@ def _is_exported(function: object, name: str) -> bool:
     return not is_students and getattr(sys.modules.get(str(home)), name, None) is function
 
 
-def _one_import_each(statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+def one_import_each(statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
     """In `import matplotlib, math`, the missing one must not take the other with it."""
     for statement in statements:
         if isinstance(statement, ast.Import):

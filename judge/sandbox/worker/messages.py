@@ -69,6 +69,7 @@ class Call(NamedTuple):
     max_items: int
     typed: bool  # whether arrays and unusual sequences are sent as what they are, and not as lists
     trace: bool
+    chance: int  # seeds `random` and numpy's own generator
     output_room: int
 
 

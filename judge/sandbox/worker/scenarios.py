@@ -12,7 +12,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from .faults import Fault
-from .messages import STEPS_FILENAME, STEPS_FUNCTION
+from .messages import FILENAME, STEPS_FILENAME, STEPS_FUNCTION
 
 _builtins: dict[str, Any] = {}
 _compile, _exec = compile, exec
@@ -39,9 +39,9 @@ def describe_step(error: BaseException, student: ModuleType) -> dict[str, Any]:
     frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     ours = [line for code, line in frames if code.co_filename == STEPS_FILENAME and code.co_name == STEPS_FUNCTION]
     facts: dict[str, Any] = {"step": (ours or [0])[0]}
-    if frames[-1][0].co_filename == STEPS_FILENAME:
-        if isinstance(error, AssertionError):
-            facts["fault"] = Fault.ASSERTION
-        elif isinstance(error, AttributeError) and error.obj is student:
-            facts |= {"fault": Fault.MISSING, "text": error.name}
+    innermost = [code.co_filename for code, _ in frames if code.co_filename in (STEPS_FILENAME, FILENAME)][-1:]
+    if innermost == [STEPS_FILENAME] and isinstance(error, AssertionError):  # also from a library, such as np.testing
+        facts["fault"] = Fault.ASSERTION
+    elif innermost == [STEPS_FILENAME] and isinstance(error, AttributeError) and error.obj is student:
+        facts |= {"fault": Fault.MISSING, "text": error.name}
     return facts

@@ -1,4 +1,7 @@
-"""Run the file as a program, with given text as its standard input, and collect its standard output."""
+"""Run the file as a program, with given text as its standard input, and collect its standard output.
+
+The process is used for nothing afterwards, so nothing is put back.
+"""
 
 import ast
 import atexit
@@ -7,16 +10,17 @@ import contextlib
 import io
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+import warnings
+from collections.abc import Mapping
 from functools import partial
 from types import CodeType, ModuleType
 from typing import Any
 
-from . import files, imports
+from . import files, imports, loading
 from .answers import BYTES_PER_ITEM
-from .messages import FILENAME
+from .messages import FILENAME, Load
 
-FRAMES = 6  # of ours, under the program's own
+FRAMES = 3  # of ours, under the program's own
 _real_print = print
 
 
@@ -25,11 +29,19 @@ class _TooMuchOutput(BaseException):
 
 
 class _Stream(io.RawIOBase):
+    mode = ""
+
+    @property
+    def name(self) -> int:
+        return self.fileno()
+
     def close(self) -> None:
         """It stays open, since a wrapper closes it when the wrapper is dropped."""
 
 
 class _Input(_Stream):
+    mode = "rb"
+
     def __init__(self, data: bytes) -> None:
         self.size = len(data)
         self._data = io.BytesIO(data)
@@ -45,6 +57,8 @@ class _Input(_Stream):
 
 
 class _Output(_Stream):
+    mode = "wb"
+
     def __init__(self, most_bytes: int) -> None:
         self.data = bytearray()
         self.prompts: list[tuple[int, int]] = []  # where each one starts and ends
@@ -70,11 +84,29 @@ class _Output(_Stream):
         return b"".join(self.data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
-def compiled(statements: Mapping[str, list[ast.stmt]]) -> dict[str, CodeType]:
-    """By path, where the file itself is the first."""
-    return {
-        path: compile(ast.Module(body, []), FILENAME, "exec", dont_inherit=True) for path, body in statements.items()
+def compiled(message: Load) -> dict[str, CodeType]:
+    """By path, where the file itself is the first. What it imports is imported now, outside the time of its run."""
+    tree = loading.parsed(message.source)
+    own = {part for _, path in message.modules for part in path.removesuffix(".py").split("/")} | {
+        *files.module_names()
     }
+    imports.preload(name for name in loading.imported_in(tree) if name.partition(".")[0] not in own)
+    imports.preload_numpy_parts(message.source)
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+    def is_needless(statement: ast.stmt) -> bool:
+        """An import that is not allowed and not used either, as at the top of many a notebook."""
+        modules = [name for name in loading.imported_in(statement) if name.partition(".")[0] not in own]
+        is_refused = isinstance(statement, ast.Import | ast.ImportFrom) and not getattr(statement, "level", 0)
+        return is_refused and any(map(imports.why_not, modules)) and used.isdisjoint(loading.names_bound(statement))
+
+    with warnings.catch_warnings(action="ignore"):
+        return {
+            path: compile(
+                ast.Module([part for part in body if not is_needless(part)], []), FILENAME, "exec", dont_inherit=True
+            )
+            for path, body in loading.by_file(tree, message.modules).items()
+        }
 
 
 def run(program: Mapping[str, CodeType], predefined: Mapping[str, Any], text: str, max_items: int) -> dict[str, Any]:
@@ -86,30 +118,24 @@ def run(program: Mapping[str, CodeType], predefined: Mapping[str, Any], text: st
 
     (_, main), *modules = program.items()
     imports.offer_own({path: partial(run_file, code) for path, code in modules} | files.modules())
-    output = _Output(max_items * BYTES_PER_ITEM)
-    with contextlib.suppress(_TooMuchOutput), _as_a_program(_Input(text.encode()), output) as namespace:
-        _to_the_end(partial(run_file, main, namespace))
+    stdout = _connect(_Input(text.encode()), output := _Output(max_items * BYTES_PER_ITEM))
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    with contextlib.suppress(_TooMuchOutput):
+        try:
+            run_file(main, vars(module))
+        except SystemExit as leaving:
+            if leaving.code not in (None, 0):
+                raise
+        _end_as_python_does(module, stdout)
     if output.is_too_long:
         return {"answer": {"other": "far too much text"}}
     reply = {"answer": output.without_prompts().decode(errors="replace")}
     return reply | ({"prompted": output.data.decode(errors="replace")} if output.prompts else {})
 
 
-def _to_the_end(main: Callable[[], None]) -> None:
-    """As Python ends a program: after its threads, and its exit handlers."""
-    before = set(threading.enumerate())
-    try:
-        main()
-    except SystemExit as leaving:
-        if leaving.code not in (None, 0):
-            raise
-    while others := [thread for thread in threading.enumerate() if thread not in before and not thread.daemon]:
-        others[0].join()
-    atexit._run_exitfuncs()
+def _connect(source: _Input, output: _Output) -> Any:
+    """Returns the new standard output."""
 
-
-@contextlib.contextmanager
-def _as_a_program(source: _Input, output: _Output) -> Iterator[dict[str, Any]]:
     def read_line(prompt: object = "") -> str:
         if prompt != "":
             sys.stdout.flush()
@@ -120,30 +146,17 @@ def _as_a_program(source: _Input, output: _Output) -> Iterator[dict[str, Any]]:
             raise EOFError("EOF when reading a line")
         return line.removesuffix("\n")
 
-    stdin, stdout = (
-        io.TextIOWrapper(io.BufferedReader(source), "utf-8"),
-        io.TextIOWrapper(io.BufferedWriter(output), "utf-8"),
-    )
-    module = ModuleType("__main__")
-    changes: list[tuple[dict[Any, Any], dict[Any, Any]]] = [
-        (vars(sys), {"stdin": stdin, "__stdin__": stdin, "stdout": stdout, "__stdout__": stdout}),
-        (vars(builtins), {"input": read_line, "print": _real_print}),
-        (sys.modules, {"__main__": module}),
-    ]
-    saved = [(place, {name: place[name] for name in new}) for place, new in changes]
-    for place, new in changes:
-        place.update(new)
-    files.streams.update({0: source, 1: output})
-    try:
-        yield vars(module)
-    finally:
-        try:
-            for stream in (sys.stdout, stdout):
-                with contextlib.suppress(ValueError, AttributeError):  # the program may have closed or replaced it
-                    stream.flush()
-            vars(module).clear()  # and so flush any writer of its own
-        finally:
-            atexit._clear()
-            files.streams.clear()
-            for place, old in saved:
-                place.update(old)
+    files.connect({0: source, 1: output})
+    stdin, stdout = open(0), open(1, "w")  # noqa: SIM115
+    vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
+    vars(builtins).update(input=read_line, print=_real_print)
+    return stdout
+
+
+def _end_as_python_does(module: ModuleType, stdout: Any) -> None:
+    vars(threading)["_shutdown"]()  # waits for its threads
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, stdout):
+        with contextlib.suppress(ValueError, AttributeError):  # the program may have closed or replaced it
+            stream.flush()
+    vars(module).clear()  # and so flush any writer of its own

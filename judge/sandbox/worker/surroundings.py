@@ -1,6 +1,7 @@
 """Make the worker look to a student's code as an ordinary script's world does."""
 
 import builtins
+import contextlib
 import io
 import operator
 import os
@@ -29,6 +30,13 @@ def install() -> None:
     sys.argv = [FILENAME]
     sys.dont_write_bytecode = True
     vars(os)["_exit"] = sys.exit
+
+
+def seed_chance(seed: int) -> None:
+    """The same file must always get the same grade, also if it draws random numbers."""
+    for name in ("random", "numpy.random"):
+        with contextlib.suppress(Exception):  # it may not be imported, or be the student's own
+            sys.modules[name].seed(seed)
 
 
 def skip_sleeps(shorter_than: float) -> None:

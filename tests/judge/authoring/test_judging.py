@@ -30,6 +30,10 @@ def test_a_value_crosses_both_ways_with_its_type(thing):
     assert graded_on([call("f", thing, expect=repr(thing))], "f = repr").accepted
 
 
+def test_a_matrix_is_a_table():
+    assert graded_on([call("f", expect=[[1, 2]])], returning("np.matrix([[1, 2]])")).accepted
+
+
 def test_arrays_arrive_writable_and_shared():
     code = "def f(a, rows):\n    a += 1\n    return rows[0]"
     assert graded_on([call("f", TABLE, [TABLE], expect=TABLE + 1)], code).accepted
@@ -46,6 +50,11 @@ def test_arrays_arrive_writable_and_shared():
         (np.array([2**60]), "[2**60]", "[2**60 + 1]", "1152921504606846977"),
         ((1.5, TABLE), "np.float32(1.5), np.arange(6).reshape(2, 3)", "1.5, None", "answer[1] should be an array"),
         (b"ab", "bytearray(b'ab')", "'ab'", "should be b'ab', but you returned 'ab'"),
+        (np.ones(2), "np.ones(2, np.longdouble)", "np.zeros(2, np.longdouble)", "answer[0] should be 1.0"),
+        ([[1, 2]], "np.array([[1, 2]])", "np.array([[[1], [2]]])", "should be a number"),
+        (["a", "b"], "iter('ab')", "'ab'", "should be a list"),
+        (10**30, "__import__('fractions').Fraction(10**30)", "1e30 / 3", "should be 1000"),
+        (np.zeros((0, 3072)), "np.zeros((0, 3072))", "[[], []]", "should have shape (0, 3072)"),
         (1j, "1j + 1e-9", "-1j", "should be 1j"),
     ],
 )
@@ -91,6 +100,25 @@ def test_an_exception_can_be_the_right_answer(raises, right, wrong, told):
     cases = [call("f", 1, raises=raises)]
     assert graded_on(cases, right).accepted
     assert told in graded_on(cases, wrong).findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("keywords", "accepted"), [({}, True), ({"expect": 0}, False), ({"expect": 0, "atol": 1e-9}, True)]
+)
+def test_an_int_is_exact_only_where_the_author_wrote_it_so(keywords, accepted):
+    assert (
+        graded_on([call("f", **keywords)], returning("5e-17"), solution=returning("max(0, -1.5)")).accepted == accepted
+    )
+
+
+@pytest.mark.parametrize(
+    ("answer", "told"),
+    [("[1, 0]", ""), ("np.array([0.5, 9.0])", "of finite int64"), ("[1]", "is not right"), ("[[1], 0]", "shape (2,)")],
+)
+def test_a_checker_gets_the_containers_that_it_was_written_for(answer, told):
+    cases = [call("f", np.array([9.0, 0.5]), check=lambda args, got: got.size == 2 and args[0][got][0] == 0.5)]
+    findings = graded_on(cases, returning(answer), solution=returning("np.argsort(args[0])")).findings
+    assert told in findings[0].message if told else not findings
 
 
 def is_a_factor(args, got):

@@ -23,6 +23,15 @@ RIGHT = {
     "rebinds": "import builtins, sys\nbuiltins.input = sys.stdin.readline\n"
     "print(sum(map(int, input().split())))\nsys.stdout.close()",
     "numpy": "import numpy as np, sys\nprint(np.loadtxt(sys.stdin).sum())\nprint('debug', file=sys.stderr)",
+    "unfinished": "import fileinput\nprint(sum(map(int, next(fileinput.input()).split())))",
+    "logging": "import logging, sys\nlogging.basicConfig(stream=sys.stdout, format='%(message)s')\n"
+    "logging.error(sum(map(int, input().split())))",
+    "modes": "import io, sys\nassert 'r' in sys.stdin.mode and 'w' in sys.stdout.mode\n"
+    "print(sum(map(int, io.FileIO(0).read().split())))",
+    "device": "import pathlib\nprint(sum(map(int, pathlib.Path('/dev/stdin').read_text().split())))",
+    "pool": "from concurrent.futures import ThreadPoolExecutor as Pool\npool = Pool()\n"
+    "pool.submit(print, sum(map(int, input().split())))",
+    "notebook": "import matplotlib.pyplot as plt\nprint(sum(map(int, input().split())))",
     "fileinput": "import fileinput\nfor line in fileinput.input(): print(sum(map(int, line.split())))",
 }
 
@@ -41,7 +50,7 @@ def test_every_usual_way_of_reading_and_printing(level):
         ("def main(): print(5)", Verdict.WRONG_ANSWER, "You printed nothing"),
         ("print(5, 'done')", Verdict.WRONG_ANSWER, "should have ended before 'done'"),
         ("input()\ninput()", Verdict.RUNTIME_ERROR, "EOFError"),
-        ("print(5)\nexit(1)", Verdict.RUNTIME_ERROR, "end the program"),
+        ("print(5)\nexit(1)", Verdict.RUNTIME_ERROR, "ended the program with 1"),
         ("while True: print(5)", Verdict.WRONG_ANSWER, "far too much"),
         ("while True: pass", Verdict.TIME_LIMIT, "limit of 1 s"),
         ("print(5", Verdict.LOAD_ERROR, "SyntaxError"),
@@ -58,6 +67,7 @@ def test_a_wrong_program(code, verdict, told):
         ("0.333333 x", {}, "3.333333e-1\nx", "0.3333 x"),
         ("1000000007", {}, "1000000007.0", "1000000008"),
         ("0011", {}, " 0011", "11"),
+        ("100000 2.5", {"rtol": 1e-4}, "100000.01 2.5001", "100007 2.5"),
         ("Yes", {}, "Yes", "yes"),
         ("3.14", {"atol": 0.01}, "3.1416", "3.2"),
         (" *\n***", {"strict": True}, " * \n***\n", "*\n***"),
@@ -66,6 +76,21 @@ def test_a_wrong_program(code, verdict, told):
 def test_how_output_is_compared(expected, keywords, right, wrong):
     cases = [stdio(expect=expected, **keywords)]
     assert [graded_on(cases, f"print({text!r})").accepted for text in (right, wrong)] == [True, False]
+
+
+def test_a_prompt_of_the_solutions_may_be_printed_in_another_way_or_left_out():
+    ways = ["print(input('a: '))", "print('a:')\nprint(input())", "print(input())", "print('b:', input())"]
+    assert [graded_on([stdio("5")], code, solution=ways[0]).accepted for code in ways] == [True, True, True, False]
+
+
+def test_of_several_files_the_program_is_the_one_that_imports_the_others():
+    write_files("own", {"problem.py": PROBLEM, "data/tests/1.in": "1 1", "data/tests/1.ans": "2"})
+    files = {
+        "z.py": "import solver\nsolver.run()",
+        "solver.py": f"def run(): {RIGHT['input']}",
+        "test_z.py": "import z",
+    }
+    judge("run", write_files("ada", files), "--problem", "own", code=0)
 
 
 def test_large_output_is_not_outlined_and_functions_can_be_graded_beside_it():

@@ -1,9 +1,11 @@
+import collections
 import dataclasses
 import functools
 import itertools
 import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from judge import JudgeError
@@ -28,6 +30,34 @@ class Token:
 @functools.cache
 def weight(n):
     return 1 if n < 2 else weight(n - 1) + weight(n - 2)
+
+
+Point = collections.namedtuple("Point", "x y")
+ORIGIN = Token(0)
+
+
+def counted(function):
+    def counting(x):
+        counting.calls += 1
+        return function(x)
+
+    counting.calls = 0
+    return counting
+
+
+@counted
+def square(x):
+    return x * x
+
+
+def test_decorated_helpers_named_tuples_and_objects_are_made_again():
+    def steps(student):
+        np.testing.assert_equal(student.twice(square, Point(3, 0).x), 81 + ORIGIN.size)
+        return square.calls
+
+    cases = [scenario(steps, expect=2)] * 2
+    assert graded_on(cases, "def twice(f, x): return f(f(x))").accepted
+    assert graded_on(cases, "def twice(f, x): return f(x)").findings[0].code == "wrong-answer"
 
 
 def pushes_and_pops(student, count: int):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from judge import Settings
 from judge.course.assignment import load_assignment
-from tests.support import ALICE, BOB, ROOT, column, judge, results, write_files, write_zip
+from tests.support import ALICE, BOB, ROOT, column, judge, notebook, results, write_files, write_zip
 
 DESCENT = (ROOT / "problems/descent/solution.py").read_text()
 HOMEWORK = "[problems]\ngradient = 50\ndescent = 25\n"
@@ -124,6 +124,20 @@ def test_a_folder_or_a_zip_of_several_files(flags):
     write_files(".", {"seccomp.toml": "isolation = 'seccomp'"})
     for work in (write_files("ada", SPREAD), write_zip("ada.zip", SPREAD)):
         assert report_of(work, "--problem", "gradient", "--problem", "descent", *flags, code=0)["submission"] == "ada"
+
+
+def test_a_file_for_each_problem_is_one_homework():
+    write_files("class/ada", {"1 gradient.py": ALICE, "lib/q2.ipynb": notebook(DESCENT), "main.py": "print(1)"})
+    write_files(".", {"judge.toml": HOMEWORK, "class/bo.py": BOB})
+    judge("grade", "class", "--out", "out", code=0)
+    assert results("out")["ada"]["score"] == report_of("class/ada", code=0)["score"] == 75
+
+
+def test_a_solution_can_import_its_neighbours():
+    judge("new", "own", code=0)
+    Path("own/solution.py").rename("own/merging.py")
+    write_files("own", {"solution.py": "import merging\ndef merge(intervals): return merging.merge(intervals)"})
+    judge("verify", "own", "--seed", 1, code=0)
 
 
 def test_a_class_is_not_taken_for_one_student_nor_a_problems_solution_for_their_work():

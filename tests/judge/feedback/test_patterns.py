@@ -41,10 +41,22 @@ def test_a_pattern_is_named(cases, right, wrong, title, told):
         ("sum(x)", "0"),
         ("x", "x[:1] * len(x)"),
         ("sum(x)", "print(x)"),
+        ("x[:1]", "print(x)"),
+        ("'big'", "print('not big')"),
     ],
 )
 def test_a_pattern_that_fits_one_case_by_chance_is_not_claimed(right, wrong):
     assert finding_for(LISTS, right, wrong).title in ("A wrong answer", "The answer has the wrong form")
+
+
+def test_symmetry_of_the_first_case_is_not_taken_for_a_pattern():
+    cases = [call("f", items) for items in ([1.0, -1.0], [1.0, 2.0, 6.0])]
+    assert "sign" in finding_for(cases, "x", "[-a for a in x]").title
+    assert finding_for(cases, "x", "[-a * abs(a) for a in x]").title == "A wrong answer"
+
+
+def test_a_number_too_long_for_decimal_is_no_trouble():
+    assert "None" in finding_for([call("f", 10**9000)], "{1: (x,)}", "None").message
 
 
 def test_a_short_input_is_shown_whole_and_a_long_answer_by_its_first_difference():

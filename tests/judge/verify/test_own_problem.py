@@ -101,6 +101,12 @@ def test_settings_that_the_solution_fails_grade_nobody(tmp_path, edit):
     assert not (tmp_path / "out").exists() and not (tmp_path / "autograder.zip").exists()
 
 
+def test_a_wrong_expected_answer_is_shown_with_its_place(edit):
+    edit("problem.py", "expect=merge(list(intervals))", "expect=[]")
+    stderr = judge("run", "intervals/starter.py", "--problem", "intervals", code=2).stderr
+    assert "problem.py, line 10" in stderr and "merge([(1, 3), (5, 6)])" in stderr and "limit" not in stderr
+
+
 def test_export_takes_a_problems_subpackages_and_no_other_folder(tmp_path, edit):
     edit("problem.py", "from .solution", "from . import (\n    named,\n)\nfrom .loose.deep import part\nfrom .solution")
     parts = ["lib/__init__.py", "lib/table.json", "loose/deep/part.py", "named/a.py", "data/a.txt"]

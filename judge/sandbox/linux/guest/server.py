@@ -28,7 +28,7 @@ def main() -> NoReturn:
     child = 0
     try:
         setup = marshal.loads(wire.receive(control.fileno()))
-        # First, since a package can keep its own reference to `open`.
+        # First, since a package can keep its own reference to what the worker replaces.
         # The thread's clock, since under a CPU limit that of the process moves only in ticks.
         answering.prepare(write=partial(os.write, 1), clock=time.thread_time)
         foresight.open_devices()

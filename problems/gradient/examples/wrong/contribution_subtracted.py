@@ -1,4 +1,4 @@
-"""Mistake: averages two contributions."""
+"""Mistake: takes the second contribution off the first."""
 
 import math
 
@@ -53,5 +53,5 @@ def gradient(expr, values):
     value = forward(expr)
     total = {id(expr): 1.0}
     for step, operand, slope in reversed(tape):
-        total[operand] = (total.get(operand, total[step] * slope) + total[step] * slope) / 2
+        total[operand] = total[operand] - total[step] * slope if operand in total else total[step] * slope
     return value, {name: total.get(name, 0.0) for name in values}
