@@ -19,6 +19,7 @@ from judge.sandbox.worker import loading
 from judge.sandbox.worker.messages import STEPS_FUNCTION
 from judge.sandbox.worker.packing import is_numpy
 
+_NO_SOLUTION = "a scenario runs beside the student's code, so it must use nothing of solution.py"
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef
 
 
@@ -64,6 +65,8 @@ class _Gathering:
         at_top = vars(sys.modules[owner.__module__]) if isinstance(owner, type) else owner.__globals__
         written = _written_in(_text_of(at_top.get("__file__", "")))
         for name in sorted(_free_names(text)):
+            if name in _taken_from_the_solution(_text_of(at_top.get("__file__", ""))):
+                raise TypeError(_NO_SOLUTION)
             if name in enclosed:
                 self._need(name, enclosed[name])
             elif name in at_top and not name.startswith("__"):
@@ -129,7 +132,7 @@ class _Gathering:
 
     def _is_own(self, module: str) -> bool:
         if module == f"{self._package}.solution":
-            raise TypeError("a scenario runs beside the student's code, so it must use nothing of solution.py")
+            raise TypeError(_NO_SOLUTION)
         return module.partition(".")[0] == self._package
 
 
@@ -178,6 +181,12 @@ def _written_in(text: str) -> dict[str, list[ast.stmt]]:
             for name in loading.names_bound(part):
                 written.setdefault(name, []).append(part)
     return written
+
+
+@functools.lru_cache(100)
+def _taken_from_the_solution(text: str) -> set[str]:
+    imports = [part for part in ast.parse(text).body if isinstance(part, ast.ImportFrom) and part.module == "solution"]
+    return {name for part in imports for name in loading.names_bound(part)}
 
 
 def _definition(thing: Any) -> Definition:

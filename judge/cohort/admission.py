@@ -11,11 +11,12 @@ from judge.common.errors import JudgeError
 from judge.common.text import one_line
 from judge.gradebook.matching import Match, match_all
 from judge.gradebook.rosters import Roster
-from judge.intake.choosing import Wanted, choose
+from judge.intake.choosing import choose
 from judge.intake.names import words
 from judge.intake.owners import Owner
 from judge.intake.students import Leftover, Student
 from judge.intake.uploads import choose_in_each
+from judge.intake.wanted import Wanted
 
 
 def identified(students: Sequence[Student], known: Mapping[str, Owner], roster: Roster | None) -> dict[str, Student]:

@@ -14,8 +14,8 @@ from judge.gradebook.directory import Directory, as_student
 from judge.gradebook.marks import Adjustment
 from judge.gradebook.matching import Match, check_same_site, match_all
 from judge.gradebook.rosters import Roster, read_roster
-from judge.intake.choosing import Wanted
 from judge.intake.students import Leftover, find_students
+from judge.intake.wanted import Wanted
 
 
 @dataclass(frozen=True)

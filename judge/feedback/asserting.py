@@ -47,7 +47,13 @@ def closeness(judging: Judging) -> list[str]:
     """Defines the `close` that the assertions use."""
     bounds = judging.tolerance or USUAL
     allowed = f"max({bounds.relative} * abs(want), {bounds.absolute})"
-    return ["def close(got, want):", f"    return got == want or abs(got - want) <= {allowed}", ""]
+    return [
+        "from cmath import isclose",
+        "",
+        "def close(got, want):",
+        f"    return isclose(got, want, rel_tol=0, abs_tol={allowed})",
+        "",
+    ]
 
 
 def _of_array(name: str, expected: Any, focus: Place | None, judging: Judging) -> Iterator[str]:

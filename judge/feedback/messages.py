@@ -90,11 +90,7 @@ def name_of(place: Place, failure: Failure, hooks: Hooks) -> str:
             and not any(isinstance(e, ast.Starred) for e in result.elts)
         ):
             result, place = result.elts[place[0]], place[1:]
-        text = ast.unparse(result)
-        start = (
-            text if isinstance(result, ast.Name | ast.Attribute | ast.Call | ast.Subscript) and len(text) < 80 else ""
-        )
-        start, place = (start, place) if start else ("", whole)
+        start, place = (name, place) if (name := steps.name_for(result)) else ("", whole)
     elif place and failure.case.kind == "call" and (names := hooks.returns.get(failure.case.function)):
         start, place = names[place[0]], place[1:]
     else:

@@ -37,7 +37,11 @@ def recognised(failure: Failure, general: Diagnosis, cases: Sequence[Case], lab:
     ]
     others = [other for other in alike[:: max(1, len(alike) // _OTHER_CASES)] if is_within(other.expected, _MOST_ITEMS)]
     if answer is None:
-        if all(_is_printed(each, lab) for each in [case, *others] if each is case or _words(each.expected[0], each)):
+        if all(
+            _is_printed(each, lab)
+            for each in [case, *others]
+            if each is case or each.expected[0] is not None and _words(each.expected[0], each)
+        ):
             hint = "The right answer was printed, and the function returned None. Use return in place of print."
             return replace(general, title="The answer is printed, not returned", hint=hint)
         return general
@@ -170,7 +174,7 @@ def _scaled(samples: Iterable[Sample]) -> tuple[str, str] | None:
         )
     if _factor(together) and _variety(together) > 1:
         return "The answer is off by a constant factor", f"Your numbers are all {times}."
-    hint = f"Here your numbers are {times}. On other input the factor is another."
+    hint = f"Here your numbers are {times}. That is not so for every input."
     return ("The answer is off by a factor", hint) if is_telling else None
 
 

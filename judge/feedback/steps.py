@@ -52,6 +52,14 @@ def result_of(steps: Steps) -> ast.expr | None:
     return last.value if isinstance(last, ast.Return) and exits == [last] else None
 
 
+def name_for(expression: ast.expr) -> str:
+    """Its own text, if that can stand for its value in a sentence."""
+    text = ast.unparse(expression)
+    return (
+        text if isinstance(expression, ast.Name | ast.Attribute | ast.Call | ast.Subscript) and len(text) < 80 else ""
+    )
+
+
 def _own_nodes(function: ast.AST) -> list[ast.AST]:
     nodes = list(ast.iter_child_nodes(function))
     for node in nodes:
@@ -64,6 +72,8 @@ def shown(case: Case) -> str:
     result = result_of(steps)
     body = [*steps.function.body[:-1], ast.Expr(result)] if result else steps.function.body
     lines = [*_values(steps.function, case), *_lines(body)]
+    if result and not all(map(name_for, getattr(result, "elts", None) or [result])):
+        lines[-1] = f"answer = {lines[-1]}"
     helpers = _lines([part for part in steps.prelude if not isinstance(part, ast.Import | ast.ImportFrom)])
     lines = [*helpers, *lines] if len(helpers) + len(lines) <= _MOST_LINES else lines
     return "\n".join([*([f"# {steps.module} is your file"] if steps.module else []), *(line[:700] for line in lines)])

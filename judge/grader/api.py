@@ -16,10 +16,10 @@ from judge.course.suite import Suite
 from judge.grader.merging import merged
 from judge.grader.one_problem import ProblemGrader
 from judge.grading.report import Report
-from judge.intake.choosing import Wanted, wanted_for
 from judge.intake.handed_in import is_several_files, read_work
 from judge.intake.reading import read_submission
 from judge.intake.submission import Submission
+from judge.intake.wanted import Wanted, wanted_for
 from judge.sandbox import packages
 from judge.sandbox.backend import Backend, Imports
 from judge.sandbox.choosing import backend_for

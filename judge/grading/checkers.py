@@ -42,6 +42,8 @@ def checked(case: Case, answer: Any) -> Mismatch | None:
 
 def _in_the_containers_of(example: Any, answer: Any) -> Any:
     """Any sequence will do for another, so the checker gets the kinds that it was written for."""
+    if isinstance(example, dict) and isinstance(answer, dict):
+        return {key: _in_the_containers_of(example.get(key), item) for key, item in answer.items()}
     is_array = is_numpy(answer) and answer.ndim
     if not (is_array or isinstance(answer, list | tuple)):
         return answer
@@ -69,7 +71,8 @@ def _is_alike(example: Any, answer: Any) -> bool:
     if isinstance(example, str):  # as text is read, by its words
         return isinstance(answer, str) and _kinds_of_word(answer) == _kinds_of_word(example)
     if isinstance(example, dict):
-        return isinstance(answer, dict) and answer.keys() == example.keys()
+        has_its_keys = isinstance(answer, dict) and answer.keys() == example.keys()
+        return has_its_keys and all(_is_alike(example[key], answer[key]) for key in example)
     if isinstance(example, tuple):
         return isinstance(answer, tuple) and len(answer) == len(example) and all(map(_is_alike, example, answer))
     if isinstance(example, list | set | frozenset):

@@ -49,9 +49,7 @@ class Inspection:
         tree = parsed(submission.code)
         bodies = {"": []} if isinstance(tree, SyntaxError) else by_file(tree, submission.modules)
         self._files = {
-            _module(path): File(
-                _Essentials(path, is_script and not path, prints_count).visit(ast.Module(body, [])).body
-            )
+            _module(path): File(_essentials(body, path, is_script and not path, prints_count))
             for path, body in bodies.items()
             if path not in provided
         }
@@ -104,7 +102,7 @@ class Inspection:
             return []
         if node.id == "__builtins__":
             return ["builtins"]
-        return [f"{module}.{node.id}" for module in (["builtins"] if hasattr(builtins, node.id) else starred)]
+        return [f"{module}.{node.id}" for module in ["builtins"] * hasattr(builtins, node.id) + starred]
 
     def _imported(self, node: ast.AST, file: File) -> list[str]:
         match node:
@@ -136,7 +134,7 @@ class Inspection:
 
     def _is_pythons(self, value: object, file: File) -> bool:
         if isinstance(value, ast.Call):
-            return not _MAKERS.isdisjoint(self._paths(value.func, file))
+            return getattr(value.func, "attr", "") == "copy" or not _MAKERS.isdisjoint(self._paths(value.func, file))
         return isinstance(value, _BUILT_IN_VALUES) or isinstance(getattr(value, "slice", None), ast.Slice)
 
 
@@ -144,48 +142,46 @@ def _module(path: str) -> str:
     return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
-class _Essentials(ast.NodeTransformer):
+def _essentials(body: list[ast.stmt], path: str, is_script: bool, prints_count: bool) -> list[ast.stmt]:
     """Takes out what bears on no answer, and makes imports absolute."""
 
-    def __init__(self, path: str, is_script: bool, prints_count: bool) -> None:
-        self._package, self._is_script, self._prints_count = path.split("/")[:-1], is_script, prints_count
+    def kept(statement: ast.stmt) -> list[ast.stmt]:
+        if isinstance(statement, ast.If) and is_main_block(statement):
+            return [part for inner in (statement.body if is_script else statement.orelse) for part in kept(inner)]
+        match statement:
+            case ast.Expr(ast.Call(ast.Name("print"), keywords=keywords)):
+                is_to_stderr = any(getattr(word.value, "attr", "") == "stderr" for word in keywords)
+                return [statement] if prints_count and not is_to_stderr else []
+        return [statement]
 
-    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
-        if is_main_block(node):
-            body: list[ast.stmt] = self.visit(ast.Module(node.body if self._is_script else node.orelse, [])).body
-            return body
-        return self.generic_visit(node)
-
-    def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        is_print = isinstance(node.value, ast.Call) and getattr(node.value.func, "id", "") == "print"
-        return ast.copy_location(ast.Pass(), node) if is_print and not self._prints_count else self.generic_visit(node)
-
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        if getattr(node.func, "id", "") == "isinstance":  # naming a type is not using it
+    package, nodes = path.split("/")[:-1], list[ast.AST]([module := ast.Module(body, [])])
+    for node in nodes:
+        for field, content in ast.iter_fields(node):
+            if field in ("annotation", "returns"):
+                setattr(node, field, None)
+            elif isinstance(content, list) and content and isinstance(content[0], ast.stmt):
+                content[:] = [part for statement in content for part in kept(statement)]
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "isinstance":  # naming a type is not using it
             del node.args[1:]
-        return self.generic_visit(node)
-
-    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
-        above = self._package[: len(self._package) + 1 - node.level] if node.level else []
-        node.module, node.level = ".".join([*above, *filter(None, [node.module])]), 0
-        return node
-
-    def generic_visit(self, node: ast.AST) -> ast.AST:
-        vars(node).update({field: None for field in ("annotation", "returns") if hasattr(node, field)})
-        return super().generic_visit(node)
+        elif isinstance(node, ast.ImportFrom) and node.level:
+            above = package[: len(package) + 1 - node.level]
+            node.module, node.level = ".".join([*above, *filter(None, [node.module])]), 0
+        nodes += ast.iter_child_nodes(node)
+    return module.body
 
 
 def _recursive_calls(nodes: Nodes) -> Iterator[int]:
     """One call of a circle of functions that use each other, by name or through `self`."""
     classes = [node for _, node in nodes if isinstance(node, ast.ClassDef)]
     members: dict[ast.AST, list[ast.stmt]] = {member: owner.body for owner in classes for member in owner.body}
+    receivers = {"self", "cls", *(owner.name for owner in classes)}
     calls: dict[ast.AST, dict[ast.AST, int]] = {}
     for file, function in nodes:
         if isinstance(function, ast.FunctionDef | ast.Lambda):
             calls[function] = {}
             for call in (part for part in ast.walk(function) if isinstance(part, ast.Call)):
                 for used in [call.func, *call.args]:  # as in map(f, items)
-                    on_self = isinstance(used, ast.Attribute) and getattr(used.value, "id", "") == "self"
+                    on_self = isinstance(used, ast.Attribute) and getattr(used.value, "id", "") in receivers
                     for target in file.names.bound_to(used):
                         is_meant = target in members.get(function, ()) if on_self else isinstance(used, ast.Name)
                         if is_meant and isinstance(target, ast.FunctionDef | ast.Lambda):

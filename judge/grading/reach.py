@@ -51,6 +51,7 @@ class Reach:
         for name in self._graded:
             self._want(files[""], name)
         if is_run:
+            self._mentioned |= {"repr", "str"}  # printing calls them
             self._waiting += [(files[""], part) for part in files[""].statements if not _is_inert(part)]
         for file, statement in self._waiting:
             if statement not in self._seen:
@@ -82,7 +83,7 @@ class Reach:
         # A class with no base has no caller but the file's own code, so a method that nothing names is never run.
         is_plain_class = isinstance(statement, ast.ClassDef) and not statement.bases
         members = statement.body if isinstance(statement, ast.ClassDef) and is_plain_class else []
-        methods = [member for member in members if isinstance(member, Def) and not member.name.startswith("__")]
+        methods = [member for member in members if isinstance(member, Def) and not _called_as(member).startswith("__")]
         self._waiting_methods += [(file, method) for method in methods]
         at_once = set(_run_at_once(statement))
         for node in [statement, *walk(statement, lambda part: part not in methods)]:
@@ -90,9 +91,11 @@ class Reach:
                 self.nodes.append((file, node))
                 self._follow(file, node, statement if node in at_once else None)
         is_dynamic = "getattr" in self._mentioned
-        self._waiting += [pair for pair in self._waiting_methods if is_dynamic or pair[1].name in self._mentioned]
+        self._waiting += [
+            pair for pair in self._waiting_methods if is_dynamic or _called_as(pair[1]) in self._mentioned
+        ]
         self._waiting_methods = [
-            pair for pair in self._waiting_methods if not (is_dynamic or pair[1].name in self._mentioned)
+            pair for pair in self._waiting_methods if not (is_dynamic or _called_as(pair[1]) in self._mentioned)
         ]
 
     def _follow(self, file: File, node: ast.AST, running: ast.stmt | None) -> None:
@@ -113,6 +116,10 @@ def imported_paths(node: ast.AST, names: Names) -> list[str]:
     if isinstance(node, ast.Attribute):
         return [f"{path}.{node.attr}" for path in imported_paths(node.value, names)]
     return [binding for binding in names.bound_to(node) if isinstance(binding, str)]
+
+
+def _called_as(method: Def) -> str:
+    return {"__repr__": "repr", "__str__": "str"}.get(method.name, method.name)
 
 
 def _is_inert(statement: ast.stmt) -> bool:

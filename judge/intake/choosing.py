@@ -3,28 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from keyword import iskeyword
-from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from judge.common.errors import JudgeError
 from judge.common.text import one_line
-from judge.course.assignment import Assignment
-from judge.course.starter import as_script
 from judge.intake import claims
 from judge.intake.archives import Room, inner_entries, is_archive
 from judge.intake.crowding import Crowd, crowd_in
 from judge.intake.entries import EMPTY_FOLDER, MAX_FILES_EACH, RESULTS_FOLDER, Entry
 from judge.intake.fingerprints import fingerprint
-from judge.intake.names import words
+from judge.intake.gathering import COPY_NUMBER, Candidate, shares_of, with_modules
 from judge.intake.owners import Owner
 from judge.intake.reading import from_bytes
 from judge.intake.students import CLUTTER, NOT_CODE, Leftover, Student, is_code, leftover
-from judge.intake.submission import Submission
-from judge.intake.work import Work, as_submission, gathered, importer_of
+from judge.intake.wanted import Wanted
+from judge.intake.work import Work
 
-_COPY_NUMBER = re.compile(r"(?:-(\d{1,4})| ?\((\d{1,4})\))(?=\.(?:py|ipynb))", re.IGNORECASE)
 _VERSION = re.compile(r"(?<![a-z])v(\d{1,4})\.(?:py|ipynb)")
 _MOST_CODE_MEGABYTES, _MOST_ARCHIVE_MEGABYTES = 128, 1000
 _NAMED_FOR_OTHER_THINGS = re.compile(r"(?i)(?<![a-z])(report|write.?up|fig|figure|image|plot|screenshot|data)s?[\W_\d]")
@@ -55,35 +49,6 @@ class _Rank(NamedTuple):
         return self[: self._fields.index("lies_nearest_the_top")]
 
 
-class _File(NamedTuple):
-    owner: Owner
-    entry: Entry
-    data: bytes = b""
-    submission: Submission | None = None
-    refusal: str = ""
-
-    @property
-    def own_path(self) -> PurePosixPath:
-        """As the student named it, without their own folder, or what a site puts before a file's name."""
-        return PurePosixPath(*(self.entry.parts[1:] or [self.owner.filename or self.entry.parts[0]]))
-
-
-@dataclass(frozen=True)
-class Wanted:
-    problem: str
-    functions: Sequence[str]
-    starter: str
-    folders: Sequence[Path] = ()  # of the problems
-
-    @cached_property
-    def words(self) -> tuple[str, ...]:
-        return words(" ".join([self.problem, *self.functions]))
-
-    @cached_property
-    def starter_print(self) -> str:
-        return fingerprint(self.starter, 0)
-
-
 @dataclass(frozen=True)
 class Choice:
     owner: Owner  # with the site's details of the chosen file
@@ -94,10 +59,6 @@ class Choice:
     crowd: Crowd | None = None
     is_beside_the_work: bool = False  # no file of it is, or could be, a solution
     was_a_tie: bool = False  # another solution had as good a claim
-
-
-def wanted_for(assignment: Assignment, functions: Sequence[str]) -> Wanted:
-    return Wanted(assignment.name, functions, as_script(assignment), [folder.path for folder in assignment.folders])
 
 
 def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, Entry]] = ()) -> Choice:
@@ -113,12 +74,15 @@ def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, E
         given = ((file.entry, file.refusal or reasons.get(file.entry, otherwise)) for file in files)
         return [leftover(student.owner.id, entry, reason) for entry, reason in given if reason]
 
-    def nothing(file: _File | None, why: str) -> Choice:
+    def nothing(file: Candidate | None, why: str) -> Choice:
         shown = file.entry.path if file else ", ".join(entry.path for _, entry in student.files[:3])
         owner = replace(student.owner, upload=max((owner.upload for owner, _ in student.files), default=0))
         return Choice(owner, {}, one_line(shown, 400), one_line(why, 400), listed({}, "this student has no grade"))
 
-    solutions = [file.entry for rank, file in readable if rank.holds_work and rank.is_not_a_test_file]
+    working = [file for rank, file in readable if rank.holds_work and rank.is_not_a_test_file]
+    shares = shares_of(readable[0][1], working, wanted) if readable else []
+    # Files that each answer another part are one solution, and no sign of several students.
+    solutions = [file.entry for file in working if not any(file is other for other, _ in shares[1:])]
     crowd = (
         None if student.owner.site else crowd_in(student.owner.name, [f.entry for f in files], solutions, wanted.words)
     )
@@ -131,15 +95,16 @@ def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, E
     if not readable:
         return replace(nothing(None, "there is no Python file or notebook"), is_beside_the_work=True)
     top, chosen = readable[0]
-    shares = _shares(chosen, [file for rank, file in readable if rank.holds_work and rank.is_not_a_test_file], wanted)
     try:
-        work, imported = _with_modules(shares, [*(file for _, file in ranked), *_contents(importable)], wanted)
+        work, imported = with_modules(shares, [*(file for _, file in ranked), *_contents(importable)], wanted)
     except JudgeError as error:
         return nothing(chosen, f"a file that it imports cannot be graded: {error}")
     others = [(rank, file) for rank, file in readable[1:] if file.entry not in imported]
     path = one_line(chosen.entry.path, 400)
     reasons = {file.entry: _deciding_reason(top, rank) for rank, file in others}
     note = f"Of your {len(readable)} files, {path} was graded: it {reasons[others[0][1].entry]}." if others else ""
+    if len(shares) > 1:
+        note = one_line(f"These files were graded together: {', '.join(file.entry.path for file, _ in shares)}.", 400)
     owner = replace(student.owner, upload=chosen.owner.upload, filename=chosen.owner.filename)
     return Choice(
         owner,
@@ -153,14 +118,14 @@ def choose(student: Student, wanted: Wanted, importable: Sequence[tuple[Owner, E
     )
 
 
-def _contents(files: Sequence[tuple[Owner, Entry]]) -> Iterator[_File]:
+def _contents(files: Sequence[tuple[Owner, Entry]]) -> Iterator[Candidate]:
     """Each file, archives opened, as a submission or with the reason why it is not one."""
     waiting = [(owner, entry, 0) for owner, entry in files]
     count, code_left, room = len(files), _MOST_CODE_MEGABYTES << 20, Room(_MOST_ARCHIVE_MEGABYTES)
     for owner, entry, nesting in waiting:
         if count > MAX_FILES_EACH:
             whole = replace(entry, parts=entry.parts[:1])
-            yield _File(owner, whole, refusal=f"it holds more than the limit of {MAX_FILES_EACH:,} files")
+            yield Candidate(owner, whole, refusal=f"it holds more than the limit of {MAX_FILES_EACH:,} files")
             return
         try:
             if entry.is_clutter or not (is_code(entry) or is_archive(entry)):
@@ -176,18 +141,18 @@ def _contents(files: Sequence[tuple[Owner, Entry]]) -> Iterator[_File]:
                 raise JudgeError(f"this student's files pass the limit of {_MOST_CODE_MEGABYTES} MB")
             data = entry.read()
             code_left -= len(data)
-            yield _File(owner, entry, data, from_bytes(entry.parts[-1], data))
+            yield Candidate(owner, entry, data, from_bytes(entry.parts[-1], data))
         except JudgeError as error:
-            yield _File(owner, entry, refusal=str(error))
+            yield Candidate(owner, entry, refusal=str(error))
 
 
-def _rank(file: _File, claim: int, wanted: Wanted, position: int) -> _Rank:
+def _rank(file: Candidate, claim: int, wanted: Wanted, position: int) -> _Rank:
     name, is_starter = file.own_path.name.lower(), False
     if file.submission:
         code = file.submission.code
         # A starter with a name added to its docstring is still the starter. A longer file is not worth a look.
         is_starter = len(code) < len(wanted.starter) + 500 and fingerprint(code, 0) == wanted.starter_print
-    copy = _COPY_NUMBER.search(name) or _VERSION.search(name)
+    copy = COPY_NUMBER.search(name) or _VERSION.search(name)
     return _Rank(
         claim,
         not is_starter,
@@ -201,19 +166,19 @@ def _rank(file: _File, claim: int, wanted: Wanted, position: int) -> _Rank:
     )
 
 
-def _is_test(file: _File) -> bool:
+def _is_test(file: Candidate) -> bool:
     return bool(re.search(r"(^|\d_)tests?_|_tests?\.", file.own_path.name.lower()))
 
 
-def _claims(files: Sequence[_File], wanted: Wanted) -> list[int]:
+def _claims(files: Sequence[Candidate], wanted: Wanted) -> list[int]:
     """A file that cannot be read is taken to be as good as it could be."""
     if wanted.functions:
         return [
             len(claims.defined_in(f.submission, wanted.functions) if f.submission else wanted.functions) for f in files
         ]
-    readable = {file.own_path.stem: file.submission for file in files if file.submission}
-    programs = claims.as_programs(readable, {file.own_path.stem for file in files if _is_test(file)})
-    return [programs[file.own_path.stem] if file.submission else claims.BEST_PROGRAM for file in files]
+    readable = {file.own_path: file.submission for file in files if file.submission}
+    programs = claims.as_programs(readable, {file.own_path for file in files if _is_test(file)})
+    return [programs[file.own_path] if file.submission else claims.BEST_PROGRAM for file in files]
 
 
 def _rules_out(best: _Rank, unreadable: _Rank, entry: Entry) -> bool:
@@ -224,59 +189,3 @@ def _rules_out(best: _Rank, unreadable: _Rank, entry: Entry) -> bool:
 def _deciding_reason(winner: _Rank, loser: _Rank) -> str:
     fields = zip(_Rank._fields, winner, loser, strict=True)
     return next(name for name, ours, theirs in fields if ours != theirs).replace("_", " ")
-
-
-def _shares(chosen: _File, best_first: Sequence[_File], wanted: Wanted) -> list[tuple[_File, list[str]]]:
-    """The chosen file, and any others that define what it lacks, each with the names that it is to give."""
-    assert chosen.submission
-    held = claims.defined_in(chosen.submission, wanted.functions)
-    if missing := [name for name in wanted.functions if name not in held]:
-        held |= claims.imported_words(chosen.submission).intersection(missing)
-    shares = [(chosen, sorted(held))]
-    for file in best_first:
-        assert file.submission
-        if more := claims.defined_in(file.submission, [name for name in missing if name not in held]):
-            shares.append((file, sorted(more)))
-            held |= more
-    return shares
-
-
-def _with_modules(
-    shares: Sequence[tuple[_File, list[str]]], files: Sequence[_File], wanted: Wanted
-) -> tuple[Work, set[Entry]]:
-    """Modules are looked for beside the file, and then in the folders above it."""
-    chosen = shares[0][0]
-    modules: dict[str, _File] = {}
-    for folder in dict.fromkeys(folder for file, _ in shares for folder in file.own_path.parents):
-        for file in files:
-            if file.own_path.is_relative_to(folder) and is_code(file.entry):
-                path = file.own_path.relative_to(folder).as_posix()
-                # Canvas numbers a file that is handed in again.
-                is_renamed = file.owner.site == "canvas" and len(file.entry.parts) == 1
-                modules.setdefault(_COPY_NUMBER.sub("", path) if is_renamed else path, file)
-
-    def read(path: str) -> bytes:
-        if modules[path].refusal:
-            raise JudgeError(f"{path}: {modules[path].refusal}")
-        return modules[path].data
-
-    def importer(file: _File, names: Sequence[str]) -> bytes:
-        if lines := importer_of(file.own_path, file.data, names):
-            return lines
-        module = re.sub(r"\W|^(?=\d)", "_", file.own_path.stem, flags=re.ASCII)
-        while iskeyword(module) or modules.setdefault(f"{module}.py", file) is not file:
-            module = f"_{module}"
-        return "".join(f"from {module} import {name}\n" for name in names).encode()
-
-    if len(shares) > 1:
-        lines = [importer(chosen, ["*"]), *(importer(file, names) for file, names in shares)]
-        work = gathered("__main__.py", b"".join(lines), modules, read)
-    elif entry_point := importer_of(chosen.own_path, chosen.data, wanted.functions):
-        work = gathered("__main__.py", entry_point, modules, read)
-    else:
-        others = [path for path, file in modules.items() if file is not chosen]
-        work = gathered(one_line(chosen.own_path.name), chosen.data, others, read)
-    imported = {modules[path].entry for path in list(work)[1:]}
-    if imported:
-        as_submission(work, "")  # raises if it is too much
-    return work, imported

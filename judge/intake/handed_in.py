@@ -9,11 +9,12 @@ from pathlib import Path
 
 from judge.common.errors import JudgeError
 from judge.intake.archives import is_archive
-from judge.intake.choosing import Choice, Wanted, choose
+from judge.intake.choosing import Choice, choose
 from judge.intake.entries import Entry, folder_entries
 from judge.intake.owners import Owner
 from judge.intake.students import Student, without_extension
 from judge.intake.submission import Submission
+from judge.intake.wanted import Wanted
 from judge.intake.work import as_submission
 
 _OWNER = Owner("submission", "submission", site="upload")

@@ -4,8 +4,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from judge.common.text import one_line
-from judge.intake.choosing import Choice, Wanted, choose
+from judge.intake.choosing import Choice, choose
 from judge.intake.students import Leftover, Student, leftover
+from judge.intake.wanted import Wanted
 
 
 def choose_in_each(student: Student, wanted: Wanted) -> tuple[list[Choice], list[Leftover]]:

@@ -29,7 +29,7 @@ def gathered(filename: str, data: bytes, paths: Collection[str], read: Callable[
     """`paths` are those of the Python files that could be imported."""
     work, waiting = {filename: data}, [filename] if paths else []
     for path in waiting:
-        for module in _imported(from_bytes(path, work[path]).code, path.split("/")[:-1]):
+        for module in imported_by(from_bytes(path, work[path]).code, path.split("/")[:-1]):
             for found in (f"{module}.py", f"{module}/__init__.py"):
                 if found in paths and found not in work:
                     work[found] = read(found)
@@ -44,7 +44,7 @@ def authors_work(folder: ProblemFolder, path: Path) -> Work:
     return gathered(path.name, code, neighbours.keys() - {"problem.py", path.name}, neighbours.__getitem__)
 
 
-def _imported(code: str, package: list[str]) -> Iterator[str]:
+def imported_by(code: str, package: list[str]) -> Iterator[str]:
     """Each module that the code could import, and each package on the way to it, as a path."""
     if isinstance(tree := parsed(code), SyntaxError):
         return

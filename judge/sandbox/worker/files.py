@@ -71,7 +71,12 @@ def install() -> None:
     def open_any(file: Any, mode: str = "r", buffering: int = -1, *args: Any, **options: Any) -> Any:
         binary = _in_memory(file, mode)
         if binary is None:
-            return open_file(file, mode, buffering, *args, **options)
+            try:
+                return open_file(file, mode, buffering, *args, **options)
+            except PermissionError:
+                if "r" in mode:  # where no file can be opened at all, one that is not there must still be missing
+                    os.stat(file)
+                raise
         if "b" in mode:
             return binary
         chosen = dict(zip(("encoding", "errors", "newline"), args, strict=False)) | options
@@ -82,6 +87,7 @@ def install() -> None:
     vars(builtins)["open"] = vars(io)["open"] = open_any
     for name in ("stat", "lstat"):
         _divert(name, _is_known, _status)
+    _divert("chdir", lambda path: os.path.abspath(path) == os.getcwd(), lambda path: None)
     _divert("access", _is_known, lambda path, mode, **_: not mode & os.W_OK)
     _divert("listdir", _is_folder, lambda path: sorted(_folders[_key(path)]))
     _divert("scandir", _is_folder, _Listing)

@@ -103,7 +103,10 @@ def compiled(message: Load) -> dict[str, CodeType]:
     with warnings.catch_warnings(action="ignore"):
         return {
             path: compile(
-                ast.Module([part for part in body if not is_needless(part)], []), FILENAME, "exec", dont_inherit=True
+                ast.Module([part for part in loading.one_import_each(body) if not is_needless(part)], []),
+                FILENAME,
+                "exec",
+                dont_inherit=True,
             )
             for path, body in loading.by_file(tree, message.modules).items()
         }

@@ -31,7 +31,9 @@ RIGHT = {
     "device": "import pathlib\nprint(sum(map(int, pathlib.Path('/dev/stdin').read_text().split())))",
     "pool": "from concurrent.futures import ThreadPoolExecutor as Pool\npool = Pool()\n"
     "pool.submit(print, sum(map(int, input().split())))",
-    "notebook": "import matplotlib.pyplot as plt\nprint(sum(map(int, input().split())))",
+    "notebook": "import matplotlib.pyplot as plt, sys\nprint(sum(map(int, input().split())))",
+    "local-file": "import os, sys\nos.chdir(os.path.dirname(os.path.abspath(__file__)))\n"
+    "try: sys.stdin = open('in.txt')\nexcept FileNotFoundError: print(sum(map(int, input().split())))",
     "fileinput": "import fileinput\nfor line in fileinput.input(): print(sum(map(int, line.split())))",
 }
 
@@ -90,6 +92,7 @@ def test_of_several_files_the_program_is_the_one_that_imports_the_others():
         "solver.py": f"def run(): {RIGHT['input']}",
         "test_z.py": "import z",
     }
+    files |= {"old/z.py": "print(1)", "a_try.py": "from statistics import z"}
     judge("run", write_files("ada", files), "--problem", "own", code=0)
 
 

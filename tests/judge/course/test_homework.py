@@ -133,6 +133,18 @@ def test_a_file_for_each_problem_is_one_homework():
     assert results("out")["ada"]["score"] == report_of("class/ada", code=0)["score"] == 75
 
 
+def test_copies_of_the_starter_that_each_fill_in_a_part_are_one_student():
+    write_files(".", {"judge.toml": HOMEWORK})
+    judge("init", code=0)
+    starter = Path("homework.py").read_text()
+    copies = {"slopes.py": f"import math  # for descend\n{starter}\n{ALICE}", "steps.py": f"{starter}\n{DESCENT}"}
+    for student in ("ada", "bo"):
+        write_files(f"class/{student}", copies)
+    judge("grade", "class", "--out", "out", code=0)
+    assert [record["score"] for record in results("out").values()] == [75, 75]
+    assert "graded together" in results("out")["ada"]["notes"][0]
+
+
 def test_a_solution_can_import_its_neighbours():
     judge("new", "own", code=0)
     Path("own/solution.py").rename("own/merging.py")

@@ -23,6 +23,8 @@ ALLOWED = [
     "def sqrt(x): return x\ndef heappush(x): pass\ndef f(*x, **k): return sqrt(heappush(x))",
     "class A(list):\n    def append(self, x): self.items.append(x)\ndef f(x): return A()",
     "class A:\n    def run(self): pass\n    def test(self): sorted([])\ndef f(x): return A().run()",
+    "class A:\n    def __repr__(self): return str(sorted([]))\ndef f(x): return A()",
+    "def f(x):\n    if x: pass\n" + "    elif x: pass\n" * 300,
     "n = {}\ndef f(x): n[0] += 1\nfor t in []:\n    n[0] = 0\n    assert f(t) == sorted(t)",
     "f = lambda x: sorted(x)\n@staticmethod\ndef f(x): sorted(x)\ndef f(x): return x",
     "def f(x: int) -> int:\n    n: int = 0\n    print(sorted(x), 2**3)\n    return isinstance(x, int)",
@@ -47,6 +49,7 @@ BREACHES = [  # each on its last line
     ("def f(x):\n    while x: pass", "while"),
     ("def f(x):\n    x **= 2", "**"),
     ("def f(x):\n    return f(x)", "recursion"),
+    ("def f(x): return S.go(x)\nclass S:\n    def go(x): return S.go(x)", "recursion"),
     ("def f(x):\n    return map(f, x)", "recursion"),
     ("def f(x): return A().run()\nclass A:\n    def run(self): self.go()\n    def go(self): sorted([])", "sorted"),
     ("def f(x): return A().sort(x)\nclass A:\n    def sort(self, a):\n        b = a[:]\n        b.sort()", ".sort"),
@@ -101,7 +104,11 @@ def test_only_the_checks_that_would_run_it_fail():
 
 
 def test_what_a_program_runs_counts():
-    assert graded_on([stdio(expect="[]")], "def test(): sorted([])\nprint([])", forbid=["sorted"]).accepted
+    assert graded_on(
+        [stdio(expect="[]")],
+        "import sys\ndef test(): sorted([])\nprint(sorted([]), file=sys.stderr)\nprint([])",
+        forbid=["sorted"],
+    ).accepted
     report = graded_on([stdio(expect="[]")], "if __name__ == '__main__':\n    print(sorted([]))", forbid=["sorted"])
     assert (report.findings[0].line, report.isolation) == (2, "landlock+seccomp")
 

@@ -4,9 +4,9 @@ import zipfile
 import pytest
 
 from judge.common.errors import JudgeError
-from judge.intake.choosing import Wanted
 from judge.intake.students import find_students
 from judge.intake.uploads import choose_in_each
+from judge.intake.wanted import Wanted
 from judge.intake.work import as_submission
 from tests.support import ALICE, BOB, notebook, write_files, write_tar, write_zip
 

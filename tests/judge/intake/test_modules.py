@@ -2,8 +2,9 @@
 
 import pytest
 
-from judge.intake.choosing import Wanted, choose
+from judge.intake.choosing import choose
 from judge.intake.students import find_students
+from judge.intake.wanted import Wanted
 from judge.intake.work import as_submission
 from tests.support import ALICE, in_cos, line_of, notebook, write_zip
 

@@ -55,6 +55,12 @@ def test_a_new_problem_gets_everything():
         ("problem.py", "title=", "provides=['solution.py'], title=", "solution.py holds answers"),
         ("problem.py", "[SORTED]", "SORTED", "checks must be a list of Check"),
         ("problem.py", 'Check("shuffled"', 'Check("sorted"', "two checks are named 'sorted'"),
+        (
+            "problem.py",
+            "def case",
+            "import judge.authoring as a\na.scenario(lambda s: merge)\ndef case",
+            "of solution.py",
+        ),
         ("problem.py", "PROBLEM =", "problem =", "must set PROBLEM"),
         ("problem.py", "def case(intervals):", "def case(intervals)", "problem.py, line 8"),
         ("solution.py", "merged = []", "merged = [1 / 0]", "solution.py, line 2: in the cases of check 'sorted'"),
