@@ -84,6 +84,10 @@ class Suite:
         return any(case.kind == "stdio" for case in self.cases)
 
     @functools.cached_property
+    def has_checkers(self) -> bool:
+        return any(case.judging.has_checker for case in self.cases)
+
+    @functools.cached_property
     def largest_payload(self) -> int:
         return max(len(case.payload) for case in self.cases)
 

@@ -25,12 +25,13 @@ def differences(failure: Failure, hooks: Hooks) -> str:
     place = collection_around(failure.expected, mismatch.place)
     expected, got = at(failure.expected, place), at(failure.outcome.answer, place)
     sentences = [_in_itself(mismatch.expected, mismatch.got, failure, mismatch.place, hooks)]
-    if place != mismatch.place:
-        if (count := _count(expected, got, failure))[1] > 1:
-            sentences.append(
-                f"That is the first difference: {count[0]:,} of {count[1]:,} elements differ{'s' * (count[0] == 1)}."
-            )
-        if max(len(show(expected)), len(show(got))) <= _SHOWN_IN_FULL and is_short(expected) and is_short(got):
+    wrong, total = _count(expected, got, failure) if place != mismatch.place else (1, 1)
+    if total > 1:
+        counted = f"{wrong:,} of {total:,} elements"
+        sentences.append(
+            f"That is the first difference: {counted} differ." if wrong > 1 else f"Only {counted} differs."
+        )
+        if all(is_short(whole) and len(show(whole)) <= _SHOWN_IN_FULL for whole in (expected, got)):
             name = name_of(place, failure, hooks).replace("The answer", "it")
             sentences.append(f"In full, {name} should be {show(expected)}, and yours is {show(got)}.")
     return " ".join(filter(None, sentences))

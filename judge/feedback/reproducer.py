@@ -9,8 +9,8 @@ from judge.course.settings import Limits
 from judge.feedback import steps
 from judge.feedback.asserting import asserts, closeness
 from judge.feedback.hooks import Hooks
+from judge.feedback.program_reproducer import write_program_reproducer
 from judge.feedback.sharing import as_named_parts, filling
-from judge.grading.report import RUNS_THE_FILE
 from judge.sandbox.worker.messages import STEPS_FUNCTION
 from judge.sandbox.worker.packing import is_numpy
 from judge.sandbox.worker.turns import reused_kinds
@@ -25,7 +25,7 @@ def write_reproducer(failure: Failure, hooks: Hooks, limits: Limits) -> str | No
     if not hooks.as_python and sum(len(part.payload) for part in (*failure.earlier, case)) > _MOST_BYTES:
         return None
     if case.kind == "stdio":
-        return _of_a_program(failure)
+        return write_program_reproducer(failure)
     body = [line for earlier in failure.earlier if earlier.kind != "stdio" for line in _earlier(earlier, hooks)]
     body += _calls(case, failure.index + 1, hooks)
     body = _with_the_test(body, failure, hooks)
@@ -43,19 +43,9 @@ def _with_the_test(body: list[str], failure: Failure, hooks: Hooks) -> list[str]
     """`body` ends with the call that failed."""
     case, fault, (*before, last) = failure.case, failure.outcome.fault, body
     if fault is Fault.CHANGED_ARGS:
-        callee, named = (
-            STEPS_FUNCTION if case.steps else _reference_to(case.function),
-            ", **kwargs" * bool(failure.kwargs),
-        )
-        given = [f"args = {as_literal(failure.args)}", *[f"kwargs = {as_literal(failure.kwargs)}"] * bool(named)]
-        if not case.passes_arrays and not named:
-            return [*before, *given, f"{callee}(*args)", f"assert args == {as_literal(failure.args)}"]
-        now, was = f"(args, {'kwargs' if named else '{}'})", as_literal((failure.args, failure.kwargs))
-        return [*before, *given, f"{callee}(*args{named})", f"np.testing.assert_equal({now}, {was})"]
+        return [*before, *_keeping_its_arguments(failure)]
     if fault is Fault.CHANGED_ANSWER:
-        first = (
-            len(body) - 1 - [i for i, line in enumerate(reversed(body)) if line.startswith("answer = ")][failure.index]
-        )
+        first = [place for place, line in enumerate(body) if line.startswith("answer = ")][-1 - failure.index]
         body[first] = "first = " + body[first].removeprefix("answer = ")
         return [*body, *asserts("first", case.expected[0], None, case.judging)]
     if case.judging.raises:
@@ -77,6 +67,15 @@ def _with_the_test(body: list[str], failure: Failure, hooks: Hooks) -> list[str]
     chosen = [index for index in range(len(names)) if not focus or focus[0] == index]
     tests = [line for i in chosen for line in asserts(names[i], expected[i], focus and focus[1:], case.judging)]
     return [*before, *run, *tests]
+
+
+def _keeping_its_arguments(failure: Failure) -> list[str]:
+    case, args, kwargs = failure.case, as_literal(failure.args), as_literal(failure.kwargs)
+    callee = STEPS_FUNCTION if case.steps else _reference_to(case.function)
+    if not case.passes_arrays and not failure.kwargs:
+        return [f"args = {args}", f"{callee}(*args)", f"assert args == {args}"]
+    unchanged = f"np.testing.assert_equal((args, kwargs), ({args}, {kwargs}))"
+    return [f"args, kwargs = {args}, {kwargs}", f"{callee}(*args, **kwargs)", unchanged]
 
 
 def _of_its_form(failure: Failure, may_be_lazy: bool) -> list[str]:
@@ -154,29 +153,3 @@ def _calls(case: Case, count: int, hooks: Hooks) -> list[str]:
 def _reference_to(function: str) -> str:
     """The reproducer has names of its own."""
     return f"globals()[{function!r}]" if function in ("answer", "close", "first", "args", "want", "error") else function
-
-
-def _of_a_program(failure: Failure) -> str:
-    case = failure.case
-    lines = [
-        RUNS_THE_FILE,
-        "import subprocess, sys",
-        f"text = {failure.args[0]!r}",
-        "command = [sys.executable, sys.argv[1]]",
-        "done = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)",
-        "print(done.stdout)",
-    ]
-    if case.judging.has_checker or case.judging.raises:
-        return "\n".join([*lines, f"assert done.stdout != {failure.outcome.answer!r}, 'this output is not right'", ""])
-    if case.judging.strict:
-        split = "[line.rstrip() for line in {}.rstrip().splitlines()]"
-        return "\n".join(
-            [*lines, f"assert {split.format('done.stdout')} == {split.format(repr(failure.expected))}", ""]
-        )
-    test = [
-        f"words, wanted = done.stdout.split(), {failure.expected!r}.split()",
-        "assert len(words) == len(wanted), wanted",
-        "for got, want in zip(words, wanted):",
-        "    assert got == want or ('.' in got + want and close(float(got), float(want))), want",
-    ]
-    return "\n".join([*lines, *closeness(case.judging), *test, ""])

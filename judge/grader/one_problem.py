@@ -15,7 +15,7 @@ from judge.common.errors import JudgeError
 from judge.common.text import one_line, visible
 from judge.course.catalog import ProblemFolder, problem_faults
 from judge.course.settings import Limits, Settings
-from judge.course.suite import Suite, build_suite, with_authors_code
+from judge.course.suite import Suite, SuiteCheck, build_suite, with_authors_code
 from judge.feedback.explaining import explain
 from judge.feedback.hooks import Hooks, hooks_of
 from judge.grader.oracle import Oracle
@@ -49,21 +49,17 @@ class ProblemGrader:
 
     @functools.cached_property
     def suite(self) -> Suite:
-        suite, folder = self.given_suite, self.known_folder
-        if suite and not folder:
-            return suite
-        # A teacher's own problem may import or read anything, so no key could tell when it changes.
-        if not suite and self.folder.is_built_in:
-            suite = Suite.from_bytes(
-                cached(f"suite/{self.folder.digest}/{self.seed}", lambda: self.new_suite().to_bytes())
-            )
-        return (suite or self.new_suite()).with_checks(
-            lambda check: (
-                with_authors_code(check, self.folder, self.seed)
-                if any(case.judging.has_checker for case in check.cases)
-                else check
-            )
-        )
+        suite = self.given_suite or self._own_suite()
+        return suite.with_checks(self._with_checkers) if self.known_folder and suite.has_checkers else suite
+
+    def _own_suite(self) -> Suite:
+        if not self.folder.is_built_in:  # it may import or read anything, so no key could tell when it changes
+            return self.new_suite()
+        return Suite.from_bytes(cached(f"suite/{self.folder.digest}/{self.seed}", lambda: self.new_suite().to_bytes()))
+
+    def _with_checkers(self, check: SuiteCheck) -> SuiteCheck:
+        has_any = any(case.judging.has_checker for case in check.cases)
+        return with_authors_code(check, self.folder, self.seed) if has_any else check
 
     def new_suite(self) -> Suite:
         draft = build_suite(self.folder, self.seed)
@@ -82,9 +78,9 @@ class ProblemGrader:
     @contextmanager
     def session(self, submission: Submission) -> Iterator[Session]:
         session = Session(self.backend, submission, self.suite, self.settings, self.is_discreet)
-        faults = problem_faults(self.folder.path) if self.known_folder else nullcontext()
+        runs_authors_code = self.known_folder and (self.suite.has_checkers or self.suite.has_metric)
         try:
-            with faults:  # a checker is the problem's own code
+            with problem_faults(self.folder.path) if runs_authors_code else nullcontext():
                 yield session
         except BaseException:
             self.backend.close()  # a back end that was cut off in mid-sentence cannot go on

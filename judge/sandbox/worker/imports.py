@@ -39,7 +39,7 @@ def why_not(module: object) -> str:
     package = str(module).partition(".")[0]
     if not module or package in {*sys.stdlib_module_names, *_allowed, *_own.packages, *_own.runners}:
         return ""
-    return f"importing {package} is not allowed here. If it is a file of your own, hand in the folder that holds both"
+    return f"{package} is not allowed here, or is misspelt. For a file of your own, hand in the folder that holds both"
 
 
 def preload_numpy_parts(source: str) -> None:
