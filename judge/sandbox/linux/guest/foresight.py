@@ -13,6 +13,7 @@ from ...worker.imports import LAZY_NUMPY_PARTS
 COMMON = ("__future__", "collections", "dataclasses", "functools", "math", "operator", "random", "threading", "typing")
 # Without Landlock no file can be opened, so what these modules would import later must be there already.
 _LAZY_PARTS = (
+    "_ast_unparse", "annotationlib", "tokenize",
     "_strptime", "cmath", "concurrent.futures.thread", "copy", "decimal", "encodings.ascii",
     "encodings.latin_1", "encodings.unicode_escape",
     "encodings.utf_8_sig", "encodings.cp437", "fractions", "heapq", "importlib.abc", "pprint",
