@@ -112,6 +112,7 @@ def the_rest(bench: Bench) -> None:
         "new intervals",
         "verify intervals",
         "verify gradient",
+        "run intervals/examples/wrong/unsorted.py --problem intervals",
         f"generate dag --seed {bench.seed} --output usual.jsonl",
         f"generate dag --seed {bench.seed} --nodes 100000 --output large.jsonl",
         f"generate suite --seed {bench.seed} --format py",

@@ -27,7 +27,7 @@ def decode(plain: Any, attached: memoryview, max_items: int) -> Any:
 
     def read(thing: Any) -> Any:
         if type(thing) is list:
-            return [item if type(item) is float else read(item) for item in thing]
+            return [read(item) if type(item) in (list, dict) else item for item in thing]
         if type(thing) is not dict:
             return thing
         [(tag, content)] = thing.items()

@@ -27,7 +27,7 @@ class ForkedChild:
         self._server = server
         self._output_bytes = bounds.output_bytes
         self._inbox = bytearray()
-        self._unsent = memoryview(b"")
+        self._unsent: list[memoryview] = []
         self._channel, their_channel = socket.socketpair()
         self._output, their_output = os.pipe()
         self._dump, their_dump = os.pipe()
@@ -50,7 +50,7 @@ class ForkedChild:
         self._poll.register(self._output, select.POLLIN)
 
     def send(self, message: bytes) -> None:
-        self._unsent = memoryview(wire.frame(message))
+        self._unsent = wire.framed(message)
 
     def receive(self, wait: float, most_bytes: int) -> bytearray | None:
         if self._unsent:
@@ -111,7 +111,8 @@ class ForkedChild:
 
     def _send_more(self) -> None:
         with contextlib.suppress(BlockingIOError):
-            self._unsent = self._unsent[self._channel.send(self._unsent) :]
+            rest = self._unsent[0][self._channel.send(self._unsent[0]) :]
+            self._unsent[:1] = [rest] if rest else []
         self._poll.modify(self._channel, select.POLLIN | select.POLLOUT if self._unsent else select.POLLIN)
 
     def _drain_output(self) -> bool:

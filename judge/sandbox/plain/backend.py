@@ -110,7 +110,7 @@ class _Subprocess:
     def _read(self) -> None:
         with contextlib.suppress(EOFError, OSError), self._process.stdout as pipe:
             while True:
-                frame = wire.receive(pipe.fileno())
+                frame = bytes(wire.receive(pipe.fileno()))
                 kind, body = frame[:1], frame[1:]
                 if kind == guest.PRINTED:
                     self.printed += body[: self._output_bytes - len(self.printed)]

@@ -42,7 +42,7 @@ def main() -> NoReturn:
 
     imports.allow(marshal.loads(wire.receive(incoming)))
     answering.prepare(write=lambda text: send(PRINTED, text), clock=time.process_time)
-    messages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    messages: queue.SimpleQueue[bytearray] = queue.SimpleQueue()
     _thread.start_new_thread(listen, (_thread.get_ident(),))
     send(REPLY, b'{"ready": true}')
     while True:

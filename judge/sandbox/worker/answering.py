@@ -17,7 +17,7 @@ from itertools import islice
 from types import ModuleType
 from typing import Any
 
-from . import files, loading, printing, scenarios, scripts, surroundings, tracing
+from . import files, imports, loading, printing, scenarios, scripts, surroundings, tracing
 from .answers import FRAMES_NEEDED, to_plain
 from .errors import describe_error
 from .faults import Fault
@@ -55,7 +55,7 @@ def prepare(write: Callable[[bytes], int], clock: Callable[[], float]) -> None:
     gc.set_threshold(20_000)  # inputs are built to be kept, so collecting every 700 objects finds nothing
 
 
-def answer(data: bytes) -> bytes:
+def answer(data: bytes | bytearray) -> bytes:
     message = decode(data)
     printing.set_cap(message.output_room)
     _held.attached = []
@@ -92,6 +92,7 @@ def _load(message: Load) -> Reply:
     surroundings.skip_sleeps(message.longest_pause if Rescue.NO_PAUSES in rescues else 0)
     files.provide(message.provided or {})
     _held.student, predefined = ModuleType("submission"), _helpers(message.helpers)
+    imports.preload_ahead(message.source)
     surroundings.seed_chance(0)
     try:
         if message.is_script:

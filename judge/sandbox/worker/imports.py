@@ -4,6 +4,7 @@ those that the teacher provides.
 
 import contextlib
 import importlib
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from importlib.machinery import ModuleSpec
@@ -42,8 +43,9 @@ def why_not(module: object) -> str:
     return f"{package} is not allowed here, or is misspelt. For a file of your own, hand in the folder that holds both"
 
 
-def preload_numpy_parts(source: str) -> None:
-    """numpy imports some of itself on first use, which must not be charged to a call."""
+def preload_ahead(source: str) -> None:
+    """What must be seeded before the file runs, and parts of numpy that would be imported in mid-call."""
+    preload(name for name in ("random", "numpy") if re.search(rf"(import|from|,) +{name}\b", source))
     if "numpy" in sys.modules:
         preload(f"numpy.{part}" for part in LAZY_NUMPY_PARTS if f".{part}" in source)
 

@@ -92,7 +92,6 @@ def load(message: Load, predefined: dict[str, Any]) -> tuple[types.ModuleType, d
         for statement, fault in faults.items()
         if fault
     ]
-    imports.preload_numpy_parts(message.source)
     return module, {
         "functions": [name for name, thing in namespace.items() if callable(thing)],
         "skipped": skipped[:_MAX_NOTES],

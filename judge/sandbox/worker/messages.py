@@ -87,9 +87,15 @@ _KINDS: dict[str, type[Message]] = {"Load": Load, "Take": Take, "Call": Call, "R
 
 
 def encode(message: Message) -> bytes:
-    return marshal.dumps((type(message).__name__, message._asdict()), MARSHAL_VERSION)
+    """A payload comes last and as it is, so that a large one need not be copied out again."""
+    fields = message._asdict()
+    payload = fields.pop("payload", None)
+    size = None if payload is None else len(payload)
+    return marshal.dumps((type(message).__name__, fields, size), MARSHAL_VERSION) + (payload or b"")
 
 
-def decode(data: bytes) -> Message:
-    kind, fields = marshal.loads(data)
+def decode(data: bytes | bytearray) -> Message:
+    kind, fields, size = marshal.loads(data)
+    if size is not None:
+        fields["payload"] = memoryview(data)[len(data) - size :]
     return _KINDS[kind](**fields)

@@ -91,7 +91,6 @@ def compiled(message: Load) -> dict[str, CodeType]:
         *files.module_names()
     }
     imports.preload(name for name in loading.imported_in(tree) if name.partition(".")[0] not in own)
-    imports.preload_numpy_parts(message.source)
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
     def is_needless(statement: ast.stmt) -> bool:

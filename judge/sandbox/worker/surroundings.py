@@ -34,8 +34,8 @@ def install() -> None:
 
 def seed_chance(seed: int) -> None:
     """The same file must always get the same grade, also if it draws random numbers."""
-    for name in ("random", "numpy.random"):
-        with contextlib.suppress(Exception):  # it may not be imported, or be the student's own
+    for name in sys.modules.keys() & ("random", "numpy.random"):
+        with contextlib.suppress(Exception):  # it may be a module of the student's own
             sys.modules[name].seed(seed)
 
 

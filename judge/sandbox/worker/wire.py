@@ -1,30 +1,34 @@
 """For back ends that talk through pipes or sockets: each message is a 4-byte length and a body."""
 
 import os
+from io import FileIO
 
 HEADER = 4
+_LARGE = 1 << 16
 
 
-def frame(body: bytes) -> bytes:
-    return len(body).to_bytes(HEADER) + body
+def framed(body: bytes) -> list[memoryview]:
+    """The pieces to write. A large body is not copied."""
+    header = len(body).to_bytes(HEADER)
+    return [memoryview(piece) for piece in ([header + body] if len(body) < _LARGE else [header, body])]
 
 
 def send(fd: int, body: bytes) -> None:
-    data = memoryview(frame(body))
-    while data:
-        data = data[os.write(fd, data) :]
+    for piece in framed(body):
+        while piece:
+            piece = piece[os.write(fd, piece) :]
 
 
-def receive(fd: int) -> bytes:
+def receive(fd: int) -> bytearray:
     """Waits for the next body. Raises EOFError once the other end has gone."""
-    return _read(fd, int.from_bytes(_read(fd, HEADER)))
+    with FileIO(fd, closefd=False) as source:
+        return _read(source, int.from_bytes(_read(source, HEADER)))
 
 
-def _read(fd: int, size: int) -> bytes:
-    parts = []
-    while size:
-        parts.append(os.read(fd, min(size, 1 << 20)))
-        if not parts[-1]:
+def _read(source: FileIO, size: int) -> bytearray:
+    room = memoryview(data := bytearray(size))
+    while room:
+        if not (count := source.readinto(room)):
             raise EOFError
-        size -= len(parts[-1])
-    return b"".join(parts)
+        room = room[count:]
+    return data

@@ -10,7 +10,7 @@ from typing import Any
 from ...worker.imports import LAZY_NUMPY_PARTS
 
 # Imported once in the server, rather than once for each student.
-COMMON = ("__future__", "collections", "dataclasses", "functools", "math", "operator", "random", "threading", "typing")
+COMMON = ("__future__", "collections", "dataclasses", "functools", "math", "operator", "threading", "typing")
 # Without Landlock no file can be opened, so what these modules would import later must be there already.
 _LAZY_PARTS = (
     "_ast_unparse", "annotationlib", "tokenize",
