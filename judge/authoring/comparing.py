@@ -54,9 +54,11 @@ class Listed(list[Any]):
 
 def is_close(got: complex, want: complex, tolerance: Tolerance | float | None = None) -> bool:
     """A single number is both the relative and the absolute tolerance. nan is met by nan alone."""
+    if got == want:
+        return True
     bounds = Tolerance(tolerance, tolerance) if isinstance(tolerance, int | float) else tolerance or USUAL
     try:
-        if got == want or abs(got - want) <= max(bounds.relative * abs(want), bounds.absolute) < math.inf:
+        if abs(got - want) <= max(bounds.relative * abs(want), bounds.absolute) < math.inf:
             return True
     except OverflowError:
         return False
@@ -107,7 +109,7 @@ def compare(
         return Mismatch("value", place, expected, got)
     first = None
     for key, part in parts:
-        if type(part) is float is type(got[key]) and is_close(got[key], part, tolerance):
+        if type(part) is float is type(have := got[key]) and (have == part or is_close(have, part, tolerance)):
             continue  # nearly every part of nearly every answer
         if mismatch := compare(
             part, got[key], (*place, key), tolerance=tolerance, strict=strict, ints_by_chance=ints_by_chance

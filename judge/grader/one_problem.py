@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from judge.authoring import Case, Verdict
@@ -41,6 +41,7 @@ class ProblemGrader:
     is_discreet: bool = False
     is_alone: bool = True  # whether the file answers no other problem
     is_for_author: bool = False
+    _redrawn: dict[str, SuiteCheck] = field(default_factory=dict, init=False)
 
     @property
     def folder(self) -> ProblemFolder:
@@ -179,11 +180,16 @@ class ProblemGrader:
         cases = self.suite.checks[check].cases
         place = next(place for place, case in enumerate(cases) if case is failed)
         try:
-            search = with_authors_code(self.suite.checks[check], self.folder, self.seed).cases[place].code.search
+            search = self._with_strategies(check).cases[place].code.search
         except JudgeError:  # another version of Hypothesis drew them, say. The score does not depend on this
             return None
         passed = {case.identity for case in cases[:place]}
         return oracle.simplest(search, lambda case: case.identity not in passed, fails)
+
+    def _with_strategies(self, check: str) -> SuiteCheck:
+        if check not in self._redrawn:
+            self._redrawn[check] = with_authors_code(self.suite.checks[check], self.folder, self.seed)
+        return self._redrawn[check]
 
     def _oracle(self, suite: Suite) -> Oracle:
         return Oracle(self.folder, suite, self.settings, self.backend)
