@@ -26,6 +26,7 @@ class Judging:
     strict: bool = False
     raises: tuple[str, ...] = ()  # the names of exception classes, one of which the call must raise
     message: str | None = None  # that the exception must have
+    pattern: str | None = None  # that its message must hold
     has_checker: bool = False
     by_solution: bool = False  # whether the answer is the solution's, and not one that the author wrote down
 

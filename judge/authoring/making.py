@@ -87,6 +87,7 @@ def _case(
     kwargs: Mapping[str, Any] | None = None,
     expect: Any = _SOLUTIONS,
     raises: Any = None,
+    match: str | None = None,
     check: Checker | None = None,
     rtol: float | None = None,
     atol: float | None = None,
@@ -97,6 +98,8 @@ def _case(
 ) -> Case:
     if (expect is not _SOLUTIONS) + (raises is not None) + (check is not None) > 1:
         raise TypeError("give only one of expect, raises and check")
+    if match is not None and raises is None:
+        raise TypeError("match is for the message of an exception, so it needs raises")
     if check is not None and not takes_args_and_answer(check):
         raise TypeError("check must be a function of (args, got)")
     if not isinstance(kwargs or {}, Mapping) or not all(isinstance(name, str) for name in kwargs or ()):
@@ -111,6 +114,7 @@ def _case(
         Tolerance.of(rtol, atol),
         bool(strict),
         *_exceptions(raises),
+        pattern=match and re.compile(match).pattern,
         has_checker=check is not None,
         by_solution=expect is _SOLUTIONS,
     )

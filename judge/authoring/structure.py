@@ -17,6 +17,7 @@ from judge.common.records import MustBe, checked
 from judge.common.text import did_you_mean
 
 Ids = Annotated[Sequence[str], MustBe("a list of ids, such as ['first']")]
+Bans = Annotated[Sequence[str], MustBe("a list, such as ['sorted', '.sort']")]
 Shrink = Callable[[Case], Iterable[Case]]  # strictly simpler cases, the boldest first
 Diagnose = Callable[[Failure, Lab], Diagnosis | None]
 # Given each call's arguments: Python statements to run first, and the text of every argument.
@@ -67,6 +68,7 @@ class Check:
     # its failure is put down to that one. After a time or memory limit there, it is not run.
     builds_on: Ids = ()
     hidden: bool = False  # students see its verdict, and nothing of its cases
+    forbid: Bans = ()  # beyond what the problem forbids
 
     def draw(self, rng: random.Random) -> list[Case]:
         if not (cases := list(_flattened(self.cases, rng))):
@@ -102,7 +104,7 @@ class Problem:
     draw: Callable[[Failure], str] | None = None  # an SVG picture of a counterexample
     audit: Callable[[str, Case], str | None] | None = None  # for `judge verify`: what is wrong with a check's case
     also_correct: Sequence[Path] = ()  # like the solution, these must pass under a course's settings
-    forbid: Annotated[Sequence[str], MustBe("a list, such as ['sorted', '.sort']")] = ()
+    forbid: Bans = ()
     # Of each call's arguments and the student's answer, or None. Accepted files rank by the sum, the lowest first.
     metric: Callable[[Args, Any], float | None] | None = None
     # Modules that students can import, and data that they can open.
@@ -111,7 +113,7 @@ class Problem:
     def __post_init__(self) -> None:
         if self.metric and not takes_args_and_answer(self.metric):
             raise ValueError("metric must be a function of (args, got)")
-        for entry in self.forbid:
+        for entry in [*self.forbid, *(entry for check in self.checks for entry in check.forbid)]:
             read_ban(entry)
         _require_distinct("goals", [goal.id for goal in self.goals])
         ids = [check.id for check in self.checks]

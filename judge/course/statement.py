@@ -7,7 +7,8 @@ def statement(part: Part) -> str:
     """In Markdown."""
     folder, settings = part.folder, part.settings
     points, limits, provided = settings.points, settings.limits, list(folder.provided())
-    rules = {"Not allowed": folder.problem.forbid, "Provided": provided[:20]}
+    by_check = {f"Not allowed for {check.title}": check.forbid for check in folder.problem.checks}
+    rules = {"Not allowed": folder.problem.forbid, **by_check, "Provided": provided[:20]}
     return "\n".join(
         [
             folder.read("statement.md"),

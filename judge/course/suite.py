@@ -31,6 +31,7 @@ class SuiteCheck:
     builds_on: tuple[str, ...] = ()
     takes_stale_state: bool = False
     hidden: bool = False
+    forbid: tuple[str, ...] = ()  # beyond the suite's
 
 
 @dataclass(frozen=True)
@@ -143,5 +144,13 @@ def _drawn(check: Check, folder: ProblemFolder, seed: int) -> SuiteCheck:
     cases = tuple(replace(case, chance=chances.getrandbits(16)) for case in drawn)
     needs, builds_on = tuple(check.needs), tuple(check.builds_on)
     return SuiteCheck(
-        check.id, check.title, cases, check.points, needs, builds_on, check.takes_stale_state, check.hidden
+        check.id,
+        check.title,
+        cases,
+        check.points,
+        needs,
+        builds_on,
+        check.takes_stale_state,
+        check.hidden,
+        tuple(check.forbid),
     )

@@ -94,13 +94,14 @@ def _of_its_form(failure: Failure, may_be_lazy: bool) -> list[str]:
 
 
 def _expecting_an_exception(call: str, case: Case) -> list[str]:
-    names, message = case.judging.raises, case.judging.message
+    names, message, pattern = case.judging.raises, case.judging.message, case.judging.pattern
     return [
         "try:",
         f"    {call}",
         "except BaseException as error:",
         f"    assert any(kind.__name__ in {names!r} for kind in type(error).__mro__), repr(error)",
         *([f"    assert ', '.join(map(str, error.args)) == {message!r}, repr(error)"] if message is not None else []),
+        *([f"    assert __import__('re').search({pattern!r}, str(error)), repr(error)"] if pattern else []),
         "else:",
         f"    assert False, {'it should raise ' + ' or '.join(names)!r}",
     ]

@@ -76,18 +76,17 @@ def run_checks(suite: Suite, session: Session, counted: Collection[str], *, is_a
 
 def _forbidden(suite: Suite, submission: Submission, is_alone: bool) -> dict[str, Failure]:
     """A check fails, without being run, if the code that it would run uses what is forbidden."""
-    if not suite.forbid:
+    if not suite.forbid and not any(check.forbid for check in suite.checks.values()):
         return {}
     prints_count = suite.has_programs or any("stdout" in case.steps for case in suite.cases)
-    inspection = Inspection(
-        submission, suite.forbid, dict(suite.provided), is_script=suite.has_programs, prints_count=prints_count
-    )
-    first_breach = functools.cache(functools.partial(inspection.first_breach, with_all_imports=is_alone))
+    inspection = Inspection(submission, dict(suite.provided), is_script=suite.has_programs, prints_count=prints_count)
+    first_breach = functools.cache(inspection.first_breach)
     failures = {}
     for check in suite.checks.values():
-        if breach := min(
-            filter(None, (first_breach(_use(case.names, case.steps, case.kind)) for case in check.cases)), default=None
-        ):
+        uses = {_use(case.names, case.steps, case.kind) for case in check.cases}
+        breaches = [first_breach(use, suite.forbid, with_all_imports=is_alone) for use in uses]
+        breaches += [first_breach(use, check.forbid, with_all_imports=False) for use in uses if check.forbid]
+        if breach := min(filter(None, breaches), default=None):
             outcome = Outcome(fault=Fault.FORBIDDEN, text=breach.entry, line=breach.line)
             failures[check.id] = Failure(check.cases[0], 0, Verdict.FORBIDDEN, outcome, check=check.id)
     return failures

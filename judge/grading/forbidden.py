@@ -39,13 +39,11 @@ class Inspection:
     def __init__(
         self,
         submission: Submission,
-        forbid: Sequence[str],
         provided: Collection[str] = (),
         *,
         is_script: bool = False,
         prints_count: bool = False,
     ) -> None:
-        self._bans = {entry: read_ban(entry) for entry in forbid}
         tree = parsed(submission.code)
         bodies = {"": []} if isinstance(tree, SyntaxError) else by_file(tree, submission.modules)
         self._files = {
@@ -55,7 +53,7 @@ class Inspection:
         }
         self._own = {_module(path).partition(".")[0] for path in [*bodies, *provided] if path.endswith(".py")}
 
-    def first_breach(self, use: Use, *, with_all_imports: bool) -> Breach | None:
+    def first_breach(self, use: Use, forbid: Sequence[str], *, with_all_imports: bool) -> Breach | None:
         everywhere = [
             (file, node) for file in self._files.values() for part in file.statements for node in ast.walk(part)
         ]
@@ -63,7 +61,7 @@ class Inspection:
         nodes = everywhere if is_unknown else Reach(self._files, use.names, use.attributes, is_run=use.is_run).nodes
         breaches = [
             Breach(line, entry)
-            for entry, ban in self._bans.items()
+            for entry, ban in zip(forbid, map(read_ban, forbid), strict=True)
             for line in self._lines(ban, everywhere if with_all_imports and ban.kind == "import" else nodes)
         ]
         return min(breaches, default=None)

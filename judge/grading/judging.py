@@ -1,5 +1,6 @@
 """Whether one call's outcome is what its case asks for."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -56,7 +57,10 @@ def _raised_as_asked(case: Case, outcome: Outcome) -> bool:
 
 
 def _wrong_message(case: Case, outcome: Outcome) -> Mismatch | None:
-    wanted = case.judging.message
+    wanted, pattern = case.judging.message, case.judging.pattern
+    if pattern and not re.search(pattern, outcome.text):
+        why = f"The message of the {outcome.type} should match the pattern {pattern!r}, but is {outcome.text!r}."
+        return Mismatch("value", (), pattern, outcome.text, why)
     if wanted is None or outcome.text in (wanted[:300], repr(wanted)[:300]):  # a KeyError's comes quoted
         return None
     why = f"The message of the {outcome.type} should be {wanted!r}, but is {outcome.text!r}."

@@ -102,6 +102,12 @@ def test_an_exception_can_be_the_right_answer(raises, right, wrong, told):
     assert told in graded_on(cases, wrong).findings[0].message
 
 
+def test_a_message_can_be_held_to_a_pattern():
+    cases = [call("f", raises=ValueError, match=".+")]
+    right, wrong = "def f(): raise ValueError('no')", "def f(): raise ValueError"
+    assert graded_on(cases, right).accepted and reproduces(graded_on(cases, wrong).findings[0], wrong, right)
+
+
 @pytest.mark.parametrize(
     ("keywords", "accepted"), [({}, True), ({"expect": 0}, False), ({"expect": 0, "atol": 1e-9}, True)]
 )

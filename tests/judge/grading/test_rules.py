@@ -57,7 +57,7 @@ BREACHES = [  # each on its last line
 
 
 def breach(submission):
-    return Inspection(submission, FORBID).first_breach(Use(frozenset("f")), with_all_imports=True)
+    return Inspection(submission).first_breach(Use(frozenset("f")), FORBID, with_all_imports=True)
 
 
 @pytest.mark.parametrize("code", ALLOWED)
@@ -101,6 +101,15 @@ def test_only_the_checks_that_would_run_it_fail():
     [finding] = report.findings
     assert (report.score, report.check("check").verdict) == (1, Verdict.FORBIDDEN)
     assert (finding.title, finding.line, finding.line_text) == ("sorted is not allowed", 3, "return sorted(x)")
+
+
+def test_a_check_can_forbid_more():
+    checks = [Check(name, "", call(name, expect=[1]), forbid=["for"] * (name == "fast")) for name in ("slow", "fast")]
+    slow = "def slow(): return [n for n in [1]]\n"
+    with problem_grader(*checks) as grader:
+        assert [
+            grader.grade(Submission("", f"{slow}def fast(): return {text}")).score for text in ("[1]", "slow()")
+        ] == [2, 1]
 
 
 def test_what_a_program_runs_counts():
