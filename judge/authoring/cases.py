@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from judge.authoring.comparing import Mismatch, Tolerance, compare
 from judge.authoring.values import as_plain, count_items
@@ -17,6 +17,7 @@ from judge.sandbox.worker.turns import Turn
 Args = tuple[Any, ...]
 Checker = Callable[[Args, Any], object]
 Search = Callable[[Callable[["Case"], bool]], "Case | None"]  # for the simplest case of which something is true
+STORED = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 UNFORESEEN_ITEMS = 4_000_000  # allowed in an answer whose size is not known beforehand
 
 
@@ -43,6 +44,8 @@ class AuthorsCode:
 @dataclass(frozen=True)
 class Case:
     """One call, or several that share objects."""
+
+    __pydantic_config__ = STORED
 
     kind: Kind
     names: tuple[str, ...]  # that the student's file must define

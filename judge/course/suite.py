@@ -6,9 +6,10 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import TypeAdapter
 
 from judge.authoring import Case, Check
+from judge.authoring.cases import STORED
 from judge.common.digests import sealed, unsealed
 from judge.common.errors import JudgeError
 from judge.course.catalog import ProblemFolder, problem_faults
@@ -44,7 +45,7 @@ class SuiteGoal:
 
 @dataclass(frozen=True)
 class Suite:
-    __pydantic_config__ = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+    __pydantic_config__ = STORED
 
     problem: str
     goals: tuple[SuiteGoal, ...]
