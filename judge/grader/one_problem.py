@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
+from importlib import metadata
 from pathlib import Path
 
 from judge.authoring import Case, Verdict
@@ -56,7 +57,9 @@ class ProblemGrader:
     def _own_suite(self) -> Suite:
         if not self.folder.is_built_in:  # it may import or read anything, so no key could tell when it changes
             return self.new_suite()
-        return Suite.from_bytes(cached(f"suite/{self.folder.digest}/{self.seed}", lambda: self.new_suite().to_bytes()))
+        # Another version of Hypothesis draws other cases, and environments share the cache.
+        key = f"suite/{self.folder.digest}/{self.seed}/{metadata.version('hypothesis')}"
+        return Suite.from_bytes(cached(key, lambda: self.new_suite().to_bytes()))
 
     def _with_checkers(self, check: SuiteCheck) -> SuiteCheck:
         has_any = any(case.judging.has_checker for case in check.cases)
